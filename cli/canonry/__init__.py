@@ -1,0 +1,1 @@
+"""Canonry: self-hosted AI roleplay whose memory is an event log."""

@@ -1,0 +1,1 @@
+"""Characters, as their cards describe them."""

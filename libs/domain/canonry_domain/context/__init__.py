@@ -1,0 +1,1 @@
+"""The prompt for one reply: what goes in it, within which budget."""

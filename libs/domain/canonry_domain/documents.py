@@ -1,0 +1,42 @@
+"""Parsed JSON from outside, within the limit on nesting."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from canonry_domain.limits import Limits
+from canonry_domain.problems import Invalid, TooLarge
+
+
+def parse_json(data: bytes | str, limits: Limits, on_text: Callable[[str, str], str]) -> Any:
+    """Parse JSON, passing every key and string through `on_text(text, path)`."""
+    too_deep = TooLarge(
+        "json_too_deep",
+        f"The JSON is nested deeper than the limit of {limits.name('json_depth')}. "
+        "Flatten it, or raise the limit.",
+    )
+
+    def visit(value: Any, path: str, depth: int) -> Any:
+        if isinstance(value, str):
+            return on_text(value, path)
+        if not isinstance(value, dict | list):
+            return value
+        if depth > limits.json_depth:
+            raise too_deep
+        if isinstance(value, list):
+            return [visit(item, f"{path}[{n}]", depth + 1) for n, item in enumerate(value)]
+        return {
+            on_text(key, path): visit(item, f"{path}.{key}", depth + 1)
+            for key, item in value.items()
+        }
+
+    try:
+        return visit(json.loads(data), "$", 1)
+    except RecursionError:
+        raise too_deep from None
+    except UnicodeDecodeError as error:
+        raise Invalid(
+            "invalid_json", f"The JSON is not UTF-8 at byte {error.start}. Save it as UTF-8."
+        ) from None
+    except ValueError as error:
+        raise Invalid("invalid_json", f"The JSON is broken: {error}. Correct it there.") from None

@@ -1,0 +1,44 @@
+"""Failures that a person can act on. Anything else that is raised is a bug."""
+
+
+class Problem(Exception):
+    """`code` is stable, for programs. `detail` says what happened and what to do."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+
+
+class Invalid(Problem):
+    """The input cannot be used as it is."""
+
+
+class TooLarge(Invalid):
+    """The input is past a limit."""
+
+
+class Unauthenticated(Problem):
+    """The caller has not shown who they are."""
+
+
+class Forbidden(Problem):
+    """The caller may not do this."""
+
+
+class NotFound(Problem):
+    """The thing does not exist, or is another user's."""
+
+    def __init__(self, thing: str, listed_at: str) -> None:
+        super().__init__(
+            f"{thing}_not_found",
+            f"There is no {thing} with this id. Take the id from {listed_at}.",
+        )
+
+
+class Conflict(Problem):
+    """The request is sound, but not in the present state."""
+
+
+class Unavailable(Problem):
+    """A service of our own is down, and the same request may work later."""

@@ -1,0 +1,53 @@
+"""What a process is told through its environment."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+import msgspec
+
+from canonry_domain.limits import Limits, Seconds, setting_of
+from canonry_domain.problems import Invalid
+
+T = TypeVar("T", bound=msgspec.Struct)
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """Each field is read from CANONRY_ and its name in capitals."""
+
+    home: Path
+    cache: Path
+    database_url: str
+    redis_url: str
+    admin_token: str | None = None
+    secret_key: str | None = None
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    lease_seconds: Seconds = 30
+    log_format: Literal["console", "json"] = "console"
+    verbose_logs: bool = False
+    limits: Limits = Limits()
+
+    @classmethod
+    def from_env(cls, env: Mapping[str, str]) -> Self:
+        limits = _read(Limits, env, {name: setting_of(name) for name in Limits.__struct_fields__})
+        variables = {name: f"CANONRY_{name.upper()}" for name in cls.__struct_fields__}
+        del variables["limits"]
+        return msgspec.structs.replace(_read(cls, env, variables), limits=limits)
+
+
+def _read(kind: type[T], env: Mapping[str, str], variables: Mapping[str, str]) -> T:
+    values: dict[str, Any] = {}
+    for field in msgspec.structs.fields(kind):
+        variable = variables.get(field.name)
+        if variable and (value := env.get(variable)):
+            try:
+                values[field.name] = msgspec.convert(
+                    value, field.type, strict=False, dec_hook=lambda build, text: build(text)
+                )
+            except msgspec.ValidationError as error:
+                raise Invalid(
+                    "invalid_setting", f"{variable} cannot be {value!r}. {error}."
+                ) from None
+        elif field.required:
+            raise Invalid("missing_setting", f"{variable} is not set. Set it, or use `canonry up`.")
+    return kind(**values)

@@ -1,0 +1,1 @@
+"""The embedded servers: provision, start and supervise."""

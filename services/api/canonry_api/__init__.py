@@ -1,0 +1,1 @@
+"""The HTTP API. A route decodes, calls one use case and encodes."""
