@@ -1,0 +1,334 @@
+"""A scripted model server on loopback, for sync and async tests alike.
+
+It speaks OpenAI's API at `server.url + "/v1"` and Ollama's own at `server.url`.
+
+    with ModelServer() as server:
+        hold = Hold()
+        server.replies.append("A whole reply.")
+        server.replies.append(Reply("Half ", hold, "and the rest."))
+        server.replies.append(Reply("Half ", Error("The GPU fell over.")))
+        server.replies.append(Reply("Half ", Cut()))
+        server.replies.append(Fail(429, "Slow down."))
+        server.on_structured = lambda request: {"facts": []}
+        ...
+        await hold.reached  # In a sync test: hold.reached.wait()
+        hold.release()
+        assert "a fact" in server.requests[-1].text
+        await server.requests[-1].disconnected
+
+Each plain chat call takes the next script in `replies`, or gets DEFAULT_REPLY. A call with a JSON
+schema goes to `on_structured`, which returns a dict or a script. A script is a str, a `Reply`, a
+`Fail` or a `Raw`.
+
+Like the real servers, it refuses a wrong key if `api_key` is set, and a model that is not in
+`models` if that is set. Like local chat templates, it always refuses a prompt that is not one
+system message at most, then user first, alternating, user last. `go_down()` drops every connection
+and refuses new ones until `come_back()`. `split_bytes` sends every body in pieces of that size.
+"""
+
+import asyncio
+import json
+import re
+import select
+import socket
+import threading
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.model_dialects import Ollama, OpenAI
+
+DEFAULT_REPLY = "The story goes on."
+DEFAULT_MODEL = "test-model"
+PATIENCE_SECONDS = 30
+POLL_SECONDS = 0.005
+
+
+class Signal(threading.Event):
+    """An event to `wait()` for or to `await`. Either fails the test if it never comes."""
+
+    def wait(self, timeout=PATIENCE_SECONDS):
+        assert super().wait(timeout), f"The model server saw no such thing in {timeout} s."
+        return True
+
+    def __await__(self):
+        async def poll():
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while not self.is_set():  # noqa: ASYNC110 (another thread sets it)
+                    await asyncio.sleep(POLL_SECONDS)
+
+        return poll().__await__()
+
+
+class Hold:
+    """A step that waits for `release()`. With `repeat`, it keeps sending that step meanwhile."""
+
+    def __init__(self, repeat=None):
+        self.repeat = repeat
+        self.reached = Signal()
+        self.released = threading.Event()
+
+    def release(self):
+        self.released.set()
+
+
+@dataclass
+class Thought:
+    """A step of reasoning, in the field that the server keeps for it."""
+
+    text: str
+
+
+class KeepAlive:
+    """A step that carries nothing: a comment or an empty line."""
+
+
+@dataclass
+class Error:
+    """A step that reports an error under status 200, and ends the stream."""
+
+    message: str
+
+
+@dataclass
+class Cut:
+    """A step that ends the stream with no finish: by dropping the connection, or `politely`."""
+
+    politely: bool = False
+
+
+class Reply:
+    """Streams its steps: text pieces and the steps above. `finish` is "stop" or "length"."""
+
+    def __init__(self, *steps, finish="stop"):
+        self.steps = steps
+        self.finish = finish
+
+
+@dataclass
+class Fail:
+    """An error status. A str is wrapped as the server wraps its errors; a dict is sent as it is."""
+
+    status: int = 500
+    body: str | dict = "The model fell over."
+
+
+@dataclass
+class Raw:
+    """Exactly these bytes, whichever API was called."""
+
+    body: str | bytes
+    content_type: str = "text/event-stream"
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Request:
+    """One call. Header names are in lower case; `disconnected` is set if the caller hangs up."""
+
+    path: str
+    headers: dict
+    body: dict
+    disconnected: Signal = field(default_factory=Signal)
+
+    @property
+    def messages(self):
+        return self.body.get("messages", [])
+
+    @property
+    def text(self):
+        return "\n".join(message["content"] for message in self.messages)
+
+    @property
+    def structured(self):
+        return "response_format" in self.body or "format" in self.body
+
+
+class ModelServer:
+    def __init__(self, *, api_key=None, models=None):
+        self.api_key = api_key
+        self.models = models
+        self.replies = deque()
+        self.listings = deque()  # Scripts (Fail or Raw) for calls that list the models.
+        self.on_structured = lambda request: {"facts": []}
+        self.requests = []
+        self.split_bytes = None
+        self.port = 0
+        self._bugs = []
+        self._bind()
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        self.come_back()
+        return self
+
+    def __exit__(self, *_):
+        self._close()
+        if self._bugs:
+            raise self._bugs[0]
+
+    def go_down(self):
+        self._close()
+        self._bind()  # A bound port that does not listen refuses calls, and stays ours.
+
+    def come_back(self):
+        self._listener.server_activate()
+        self._thread = threading.Thread(target=self._listener.serve_forever, args=[POLL_SECONDS])
+        self._thread.start()
+
+    def _bind(self):
+        self._thread = None
+        self._listener = _Listener(self)
+        self.port = self._listener.server_address[1]
+
+    def _close(self):
+        if self._thread:
+            self._listener.shutdown()
+            self._thread.join()
+        self._listener.server_close()
+
+    def _script_for(self, request, dialect):
+        offered = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if self.api_key and offered != self.api_key:
+            return Fail(401, dialect.wrong_key(offered))
+        if request.path == dialect.models_path:
+            if self.listings:
+                return self.listings.popleft()
+            names = [DEFAULT_MODEL] if self.models is None else self.models
+            return Raw(json.dumps(dialect.listing(names)), "application/json")
+        if request.path != dialect.chat_path:
+            return Raw("404 page not found", "text/plain", 404)
+        if self.models is not None and request.body["model"] not in self.models:
+            return Fail(404, dialect.no_such_model(request.body["model"]))
+        roles = " ".join(message["role"] for message in request.messages)
+        if not re.fullmatch("(system )?(user assistant )*user", roles):
+            return Fail(400, f"Conversation roles must alternate user/assistant, not: {roles}")
+        if request.structured:
+            answer = self.on_structured(request)
+            return json.dumps(answer) if isinstance(answer, dict) else answer
+        return self.replies.popleft() if self.replies else DEFAULT_REPLY
+
+
+class _Listener(ThreadingHTTPServer):
+    daemon_threads = False
+    request_queue_size = 128
+
+    def __init__(self, owner):
+        super().__init__(("127.0.0.1", owner.port), _Handler, bind_and_activate=False)
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self.socket.bind(self.server_address)  # server_bind() would look the host's name up.
+        self.server_address = self.socket.getsockname()
+        self.owner = owner
+        self.connections = []
+        self.closing = False
+
+    def process_request(self, request, client_address):
+        self.connections.append(request)
+        super().process_request(request, client_address)
+
+    def server_close(self):
+        self.closing = True
+        for connection in self.connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+        super().server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.call = None
+        try:
+            self.handle_one_request()
+        except ConnectionError:
+            if self.call and not self.server.closing:
+                self.call.disconnected.set()
+        except Exception as bug:  # Most likely in a test's on_structured: that test should fail.
+            self.server.owner._bugs.append(bug)
+
+    def do_POST(self):
+        length = int(self.headers.get("content-length", 0))
+        body = self.rfile.read(length)
+        if len(body) < length:
+            return
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        self.call = Request(self.path, headers, json.loads(body or "{}"))
+        self.dialect = OpenAI if self.path.startswith("/v1/") else Ollama
+        self.server.owner.requests.append(self.call)
+        self.play(self.server.owner._script_for(self.call, self.dialect))
+
+    do_GET = do_POST
+
+    def play(self, script):
+        match script:
+            case str():
+                self.play(Reply(*re.findall(r"\s*\S+\s*|\s+", script)))
+            case Fail(status, str(message)):
+                self.play(Fail(status, self.dialect.error(message)))
+            case Fail(status, body):
+                self.play(Raw(json.dumps(body), "application/json", status))
+            case Raw(body, content_type, status, headers):
+                self.begin(status, {"Content-Type": content_type, **headers})
+                self.send(body)
+                self.end()
+            case Reply():
+                self.begin(200, {"Content-Type": self.dialect.content_type})
+                self.send(self.dialect.opening)
+                if all(self.step(step) for step in script.steps):
+                    pieces = sum(isinstance(step, str) for step in script.steps)
+                    self.send(self.dialect.finish(script.finish, len(self.call.text) // 4, pieces))
+                    self.end()
+            case _:
+                raise TypeError(f"Not a script: {script!r}")
+
+    def step(self, step):
+        """Take one step of a reply, and say whether the reply goes on."""
+        match step:
+            case str():
+                self.send(self.dialect.piece(step))
+            case Thought(text):
+                self.send(self.dialect.thought(text))
+            case KeepAlive():
+                self.send(self.dialect.keep_alive)
+            case Hold():
+                step.reached.set()
+                while not step.released.is_set():
+                    # The caller has nothing left to say, so a readable socket is a closed one.
+                    if select.select([self.connection], [], [], POLL_SECONDS)[0]:
+                        raise ConnectionResetError
+                    if step.repeat:
+                        self.step(step.repeat)
+            case Error(message):
+                self.send(self.dialect.event(self.dialect.error(message)))
+                self.end()
+            case Cut(politely):
+                if politely:
+                    self.end()
+            case _:
+                raise TypeError(f"Not a step: {step!r}")
+        return not isinstance(step, Error | Cut)
+
+    def begin(self, status, headers):
+        self.send_response(status)
+        for header in {"Transfer-Encoding": "chunked", "Connection": "close", **headers}.items():
+            self.send_header(*header)
+        self.end_headers()
+
+    def send(self, data):
+        # A lone surrogate goes out as the JSON escape that a real server would send.
+        data = data.encode(errors="backslashreplace") if isinstance(data, str) else data
+        size = self.server.owner.split_bytes or len(data) or 1
+        for start in range(0, len(data), size):
+            piece = data[start : start + size]
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+
+    def end(self):
+        with suppress(ConnectionError):  # A caller that has read the finish may be gone.
+            self.wfile.write(b"0\r\n\r\n")
+
+    def log_message(self, *_):
+        pass
