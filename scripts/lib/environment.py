@@ -1,0 +1,127 @@
+"""Keeps .venv in step with the checkout, using only the standard library.
+
+Each step leaves a stamp of its inputs once it has finished, and is skipped while that matches.
+"""
+
+import fcntl
+import hashlib
+import importlib.util
+import os
+import shutil
+import tempfile
+import venv
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import debian
+from commands import ROOT, Failed, announce, run
+
+VENV = ROOT / ".venv"
+BIN = VENV / "bin"
+PYTHON = BIN / "python"
+STAMPS = VENV / "stamps"
+APP = ROOT / "services/api/canonry_api/static/index.html"
+# An editable install follows the Python sources by itself, but none of these.
+PROJECT_INPUTS = ("pyproject.toml", "hatch_build.py", "migrations", "web")
+ONLINE = "If it could not download, check the network and run this again."
+
+
+def set_up(*pins: str) -> None:
+    """Install the named files of requirements/, then the project."""
+    with _one_at_a_time():
+        if not PYTHON.exists() or not _done("venv", _place()):
+            announce(f"Making {VENV}")
+            shutil.rmtree(STAMPS, ignore_errors=True)
+            create(VENV)
+            _stamp("venv", _place())
+
+        for name in pins:
+            file = f"requirements/{name}.txt"
+            if not _done(name, digest := _digest(file)):
+                announce(f"Downloading the Python packages in {file}")
+                _install(name, digest, "--require-hashes", "--no-deps", "-r", file, advice=ONLINE)
+
+        if not _done("project", digest := _digest(*PROJECT_INPUTS)) or not APP.exists():
+            run(PYTHON, "hatch_build.py", advice=ONLINE)
+            announce("Building the web app and installing Canonry")
+            options = ("--quiet", "--no-index", "--no-build-isolation", "--editable", ".")
+            advice = "If it lacks a package that pyproject.toml names, run scripts/lock."
+            _install("project", digest, *options, advice=advice)
+
+
+def create(folder: Path) -> None:
+    """Make an empty environment that has pip."""
+    venv.create(folder, clear=True, symlinks=True)
+    python = folder / "bin/python"
+    if importlib.util.find_spec("ensurepip"):
+        run(python, "-m", "ensurepip")
+        return
+    # Debian and Ubuntu keep ensurepip in a package of its own, which only root can install.
+    announce("This Python has no ensurepip. Downloading the system's pip package")
+    with tempfile.TemporaryDirectory() as unpacked:
+        if not debian.unpack(["python3-pip-whl"], Path(unpacked)):
+            raise Failed("Found no pip. Install your Python's venv package and run this again.")
+        wheel = next(Path(unpacked).rglob("pip-*.whl"))
+        run(python, wheel / "pip", "install", "--quiet", "--no-index", wheel)
+
+
+def _install(step: str, digest: str, *options: str, advice: str) -> None:
+    # A pip that is killed can leave half a package that looks whole, so the next run starts over.
+    # One that gives up by itself has rolled back, and what was installed before still works.
+    _stamp("venv", "")
+    _stamp(step, "")
+    try:
+        run(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", *options, advice=advice)
+    except Failed:
+        _stamp("venv", _place())
+        raise
+    _stamp("venv", _place())
+    _stamp(step, digest)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    lock = os.open(ROOT, os.O_RDONLY)
+    os.set_inheritable(lock, True)
+    try:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            announce("Waiting for another set-up of this folder to finish")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(lock)
+
+
+def _place() -> str:
+    """An environment breaks when it is moved, or when the system's Python is replaced."""
+    return f"{VENV} {PYTHON.resolve()}"
+
+
+def _digest(*names: str) -> str:
+    digest = hashlib.sha256()
+    for name in names:
+        for file in _files(ROOT / name):
+            digest.update(os.fsencode(file) + b"\0" + file.read_bytes())
+    return digest.hexdigest()
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif path.is_dir():
+        for child in sorted(path.iterdir()):
+            if child.name != "node_modules" and not child.name.startswith("."):
+                yield from _files(child)
+
+
+def _done(step: str, inputs: str) -> bool:
+    stamp = STAMPS / step
+    return stamp.exists() and stamp.read_bytes() == os.fsencode(inputs)
+
+
+def _stamp(step: str, inputs: str) -> None:
+    STAMPS.mkdir(exist_ok=True)
+    (STAMPS / step).write_bytes(os.fsencode(inputs))

@@ -1,0 +1,13 @@
+# Runs a file of this folder with the first Python on PATH that is new enough.
+file="$(dirname "$0")/$1"
+shift
+
+for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
+  if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    exec "$python" "$file" "$@"
+  fi
+done
+
+found=$(python3 --version 2>&1) || found="no python3"
+echo "Canonry needs Python 3.11 or newer, and found $found. Install one and run this again." >&2
+exit 1
