@@ -1,0 +1,103 @@
+"""A call to a chat model, and the server that it goes to."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import httpx
+from msgspec import Struct
+
+from canonry_domain.context.chat import ChatMessage, Samplers, Usage
+from canonry_domain.problems import Invalid
+
+ProviderKind = Literal["openai", "ollama"]
+
+# Servers' manuals show the whole address of the chat call, so that is what gets pasted.
+CALL_PATH = re.compile(r"(/chat/completions|/api/chat)$")
+HOST = re.compile(rb"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[\da-f.]*:[\da-f:.]+", re.IGNORECASE)
+MAX_URL_CHARS = 2048
+MAX_KEY_CHARS = 8192
+
+
+class Server(Struct, frozen=True):
+    kind: ProviderKind
+    base_url: str
+    api_key: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Server({self.kind!r}, {self.base_url!r})"
+
+    def __rich_repr__(self) -> Iterator[Any]:  # type: ignore[override]
+        # Rich prints the locals of a traceback with this, and Struct's own lists every field.
+        yield self.kind
+        yield self.base_url
+
+
+class ChatRequest(Struct, frozen=True):
+    model: str
+    messages: tuple[ChatMessage, ...]
+    context_tokens: int
+    reply_tokens: int
+    samplers: Samplers = Samplers()
+    schema: dict[str, Any] | None = None
+
+
+class Finish(Struct, frozen=True):
+    """The end of a reply. "length" means that it ran into `reply_tokens` or the context."""
+
+    reason: Literal["complete", "length"]
+    usage: Usage | None
+
+
+class ModelInfo(Struct, frozen=True):
+    id: str
+    context_tokens: int | None
+
+
+def check_base_url(url: str) -> str:
+    """The address as calls are built on it. Errors never quote it: it may be a misplaced key."""
+    url = url.strip()
+    if not url.lower().startswith(("http://", "https://")):
+        raise _bad_url("must start with http:// or https://")
+    if len(url) > MAX_URL_CHARS:
+        raise _bad_url(f"is longer than {MAX_URL_CHARS:,} characters")
+    if " " in url or not url.isprintable():
+        raise _bad_url("has a space, a line break or an invisible character in it")
+    if "?" in url or "#" in url:
+        raise _bad_url("cannot have a part after ? or #, and a key belongs in api_key")
+    try:
+        parsed = httpx.URL(url)
+        sound = parsed.host and HOST.fullmatch(parsed.raw_host)
+    except (httpx.InvalidURL, UnicodeError):
+        sound = None
+    if not sound or (parsed.port is not None and not 0 < parsed.port < 2**16):
+        raise _bad_url("has no valid host name and port")
+    if parsed.userinfo:
+        raise _bad_url("cannot hold a user name or password, and a key belongs in api_key")
+    path = parsed.raw_path.decode().rstrip("/")
+    return f"{parsed.scheme}://{parsed.netloc.decode()}{CALL_PATH.sub('', path).rstrip('/')}"
+
+
+def check_api_key(key: str) -> str:
+    """The key as it goes into a header. A blank one gives "", which means no key."""
+    key = key.strip().removeprefix("Bearer ").strip()
+    if len(key) > MAX_KEY_CHARS:
+        raise _bad_key(f"is longer than {MAX_KEY_CHARS:,} characters")
+    if odd := re.search("[^ -~]", key):
+        what = "a line break" if odd[0] in "\r\n" else "a character that no key has"
+        raise _bad_key(f"has {what} at position {odd.start() + 1}")
+    return key
+
+
+def _bad_url(fault: str) -> Invalid:
+    return Invalid(
+        "invalid_base_url",
+        f"The server's address {fault}. Write it like http://localhost:11434 for Ollama, "
+        "or https://api.openai.com/v1 for an OpenAI-compatible server.",
+    )
+
+
+def _bad_key(fault: str) -> Invalid:
+    return Invalid(
+        "invalid_api_key", f"The API key {fault}. Copy it again from the provider, on its own."
+    )

@@ -1,0 +1,112 @@
+"""HTTP to model servers: a response that has status 200, or the failure that explains why not."""
+
+import json
+from typing import Any
+
+import httpx
+
+from canonry_domain.problems import Invalid
+from canonry_models import failures, refusals
+from canonry_models.calls import ChatRequest, Server, check_api_key
+from canonry_models.dialects import DIALECTS
+from canonry_models.failures import ModelFailure
+
+CONNECT_SECONDS = 10
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Connections:
+    """Callers keep the deadlines, and close each response that they are given."""
+
+    def __init__(self) -> None:
+        self._clients: dict[bool, httpx.AsyncClient] = {}
+        self._refused_fields: dict[tuple[str, str], frozenset[str]] = {}
+
+    async def open_listing(self, server: Server) -> httpx.Response:
+        return await self._open(server, DIALECTS[server.kind].MODELS_PATH)
+
+    async def open_chat(self, server: Server, request: ChatRequest) -> httpx.Response:
+        """If the server refuses a negotiable field, ask again without it, and remember that."""
+        dialect = DIALECTS[server.kind]
+        refused = self._refused_fields.get((server.base_url, request.model), frozenset())
+        while True:
+            body = dialect.chat_body(request)
+            for field in refused & body.keys():
+                value = body.pop(field)
+                if other_name := dialect.NEGOTIABLE[field]:
+                    body[other_name] = value
+            try:
+                response = await self._open(server, dialect.CHAT_PATH, request, body)
+            except ModelFailure as failure:
+                named = {
+                    field
+                    for field, other_name in dialect.NEGOTIABLE.items()
+                    if field in body and (other_name or field) in failure.detail
+                }
+                if failure.code != "model_error" or not named:
+                    raise
+                refused |= named
+            else:
+                self._refused_fields[server.base_url, request.model] = refused
+                return response
+
+    async def aclose(self) -> None:
+        while self._clients:
+            await self._clients.popitem()[1].aclose()
+
+    async def _open(
+        self,
+        server: Server,
+        path: str,
+        request: ChatRequest | None = None,
+        body: dict[str, Any] | None = None,
+    ) -> httpx.Response:
+        client = self._client_for(server)
+        call = client.build_request(
+            "POST" if body else "GET",
+            server.base_url + path,
+            headers=_headers(server),
+            content=json.dumps(body) if body else None,
+        )
+        try:
+            response = await client.send(call, stream=True)
+            if response.status_code == 200:
+                return response
+            try:
+                await response.aread()
+            finally:
+                await response.aclose()
+        except httpx.RequestError as error:
+            raise failures.unreachable(server, str(error) or type(error).__name__) from None
+        if location := response.is_redirect and response.headers.get("location"):
+            # Following it would hand the key and the story to an address that nobody chose.
+            raise failures.wrong_address(server, f"it redirects to {location.partition('?')[0]}")
+        raise refusals.explain(response.status_code, response.text, server, request)
+
+    def _client_for(self, server: Server) -> httpx.AsyncClient:
+        # A proxy from the environment cannot reach this machine's loopback, so it is passed by.
+        local = httpx.URL(server.base_url).host in LOOPBACK
+        if local not in self._clients:
+            # A kept connection saves little beside a model's time, and may have gone stale.
+            limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
+            try:
+                self._clients[local] = httpx.AsyncClient(
+                    transport=httpx.AsyncHTTPTransport(limits=limits) if local else None,
+                    limits=limits,
+                    timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+                )
+            except (ImportError, ValueError, OSError, httpx.InvalidURL):
+                raise failures.unreachable(
+                    server, "HTTPS_PROXY, ALL_PROXY or SSL_CERT_FILE holds an unusable value"
+                ) from None
+        return self._clients[local]
+
+
+def _headers(server: Server) -> dict[str, str]:
+    try:
+        key = check_api_key(server.api_key or "")
+    except Invalid as problem:
+        raise ModelFailure("wrong_key", problem.detail) from None
+    return {"Content-Type": "application/json"} | (
+        {"Authorization": f"Bearer {key}"} if key else {}
+    )
