@@ -1,0 +1,88 @@
+"""Text as vectors, from an ONNX model on the CPU."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import CompiledTokenizer, Tokenizer, Truncation
+
+from canonry_domain.text import clean
+from canonry_models import embedding_files as files
+from canonry_models.embedding_files import download, is_downloaded
+
+__all__ = ["Embedder", "download", "is_downloaded"]
+
+# Attention's memory grows with the square of the length, and some models state no limit at all.
+MAX_TOKENS = 512
+MAX_THREADS = 4
+
+
+class Embedder:
+    """Safe to share between threads. `embed` blocks, and releases the GIL while it computes."""
+
+    def __init__(self, tokenizer: CompiledTokenizer, session: Any) -> None:
+        self._tokenizer = tokenizer
+        self._session = session
+        self._inputs = [given.name for given in session.get_inputs()]
+        self.dimensions = len(self._embed_one("A first run shows that the model works."))
+
+    @classmethod
+    def load(cls, model: str, cache_dir: Path) -> Self:
+        """Downloads the model if it has to. Raises Problem("embedding_unavailable")."""
+        folder = download(model, cache_dir)
+        try:
+            return cls(_open_tokenizer(folder), _open_session(files.weights_in(folder)))
+        except Exception as error:  # onnxruntime's errors share no other base.
+            raise files.unavailable(
+                model,
+                f"cannot be run ({files.describe(error)})",
+                f"If it is damaged, delete {folder} and fetch it again. "
+                f"Otherwise set {files.SETTING} to a sentence embedding model",
+            ) from None
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One row of unit length for each text. Text past the model's limit is left out."""
+        # One at a time: nothing is padded, memory stays flat, and no text affects another.
+        vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
+        for row, text in enumerate(texts):
+            vectors[row] = self._embed_one(text)
+        return vectors
+
+    def _embed_one(self, text: str) -> NDArray[np.float32]:
+        # With encode_special_tokens, a "[SEP]" that a player types is text like any other.
+        tokens = self._tokenizer.encode(clean(text), encode_special_tokens=True)
+        columns = {
+            "input_ids": tokens.ids,
+            "attention_mask": tokens.attention_mask,
+            "token_type_ids": tokens.type_ids,
+        }
+        feed = {name: np.array([columns[name]], dtype=np.int64) for name in self._inputs}
+        states = self._session.run(None, feed)[0]
+        mean = states.reshape(-1, states.shape[-1]).mean(axis=0, dtype=np.float32)
+        return np.asarray(mean / np.linalg.norm(mean))
+
+
+def _open_tokenizer(folder: Path) -> CompiledTokenizer:
+    config_file = folder / files.TOKENIZER_CONFIG
+    config = json.loads(config_file.read_bytes()) if config_file.is_file() else {}
+    tokenizer = Tokenizer.from_file(folder / files.TOKENIZER)
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(min(config.get("model_max_length") or MAX_TOKENS, MAX_TOKENS))
+    return tokenizer.compile()
+
+
+def _open_session(weights: Path) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads this when it is imported.
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # Half of the cores are left to the API and to a local chat model.
+    options.intra_op_num_threads = min(MAX_THREADS, max(1, (os.cpu_count() or 1) // 2))
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False  # An arena would keep the longest text's memory for good.
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
