@@ -1,0 +1,118 @@
+"""Files that are not cards: what each one is instead, and what to do."""
+
+import io
+import re
+from typing import Any
+
+from canonry_domain.documents import parse_json
+from canonry_domain.limits import Limits
+from canonry_domain.problems import Invalid, TooLarge
+
+WANTED = "Choose a character card, saved as PNG or JSON."
+ZIP = b"PK\x03\x04"
+JPEG = b"\xff\xd8\xff"
+ZIP_END = b"PK\x05\x06"
+ZIP_END_BYTES = 22
+OTHER_PICTURE = re.compile(rb"\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(avif|heic)", re.DOTALL)
+# An opening bracket, after any white space, byte order mark, or the zeros of UTF-16.
+JSON_START = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff]*+([\[{]|\Z)")
+LOREBOOK_KEYS = {"entries", "lorebookVersion"}
+CHAT_KEYS = {"chat_metadata", "user_name", "mes", "messages"}
+
+
+def check_container(data: bytes) -> None:
+    """Raises for a file, other than a PNG, that is known not to be JSON from its first bytes."""
+    if not data or data.isspace():
+        raise Invalid("empty_file", "The file is empty. Download or export the card again.")
+    # RisuAI also exports a JPEG with the archive appended.
+    if data.startswith((ZIP, ZIP_END)) or (
+        data.startswith(JPEG) and data[-ZIP_END_BYTES:].startswith(ZIP_END)
+    ):
+        raise Invalid(
+            "unsupported_archive",
+            "This is a CHARX or zip archive, which cannot be imported. Export the character as "
+            "PNG or JSON, or unzip the file and import the card in it (card.json in a CHARX).",
+        )
+    if OTHER_PICTURE.match(data):
+        raise Invalid(
+            "not_a_card",
+            "This picture is not a PNG, whatever its name, and only a PNG card can be imported. "
+            "Sites often show a converted copy: use the card's download button.",
+        )
+    if data.startswith(b"\x89PNG"):
+        raise truncated_png()
+
+
+def check_kind(document: Any) -> None:
+    """Raises for JSON that is known to be something else, even if it has a name."""
+    first = document[0] if isinstance(document, list) and document else document
+    if not isinstance(first, dict):
+        raise no_card_in_json()
+    spec = str(first.get("spec")).lower()
+    if not (spec.startswith("chara_card") or "first_mes" in first):
+        is_risu_book = first.get("type") == "risu" and isinstance(first.get("data"), list)
+        if spec.startswith("lorebook") or first.keys() & LOREBOOK_KEYS or is_risu_book:
+            raise Invalid("not_a_card", f"This is a lorebook, not a character card. {WANTED}")
+        if first.keys() & CHAT_KEYS and "char_persona" not in first:
+            raise _chat_file()
+    if first is not document:
+        raise Invalid(
+            "not_a_card",
+            "This JSON is a list, and a card is one object. Save each card on its own.",
+        )
+
+
+def not_json(data: bytes, problem: Invalid, limits: Limits) -> Invalid:
+    """The best account of a file that did not parse."""
+    if isinstance(problem, TooLarge):
+        return problem
+    if not JSON_START.match(data):
+        return Invalid("unknown_file", f"The file is neither a PNG nor JSON. {WANTED}")
+    try:
+        # A chat file has one JSON object on each line.
+        first = parse_json(io.BytesIO(data).readline(), limits, lambda text, _: text)
+    except Invalid:
+        return problem
+    return _chat_file() if isinstance(first, dict) and first.keys() & CHAT_KEYS else problem
+
+
+def no_card_in_json() -> Invalid:
+    return Invalid(
+        "not_a_card",
+        "The JSON in this file is no character card: it lacks a card's fields, such as "
+        f"description, personality and first_mes. {WANTED}",
+    )
+
+
+def no_card_in_png() -> Invalid:
+    return Invalid(
+        "not_a_card",
+        "This picture has no character card in it. Editors, chat apps and previews strip the "
+        "card: download the original file, or the card's JSON.",
+    )
+
+
+def truncated_png() -> Invalid:
+    return Invalid(
+        "damaged_file",
+        "This PNG is cut short or damaged, and no card is left in it. Download the file again.",
+    )
+
+
+def damaged_card() -> Invalid:
+    return Invalid(
+        "damaged_file",
+        "The card in this PNG is damaged: it does not decode to JSON. "
+        "Download the file again, or export the card as JSON.",
+    )
+
+
+def encrypted() -> Invalid:
+    return Invalid(
+        "encrypted_card",
+        "This is an encrypted RisuAI card. Export it again from RisuAI as a plain PNG or JSON.",
+    )
+
+
+def _chat_file() -> Invalid:
+    return Invalid("not_a_card", f"This is a chat file, not a character card. {WANTED}")
