@@ -63,6 +63,7 @@ def download_node() -> None:
         asyncio.run(install())
     except Exception as error:  # rattler's errors share no base class.
         sys.exit(f"Could not download Node.js: {error}\nCheck the network, or install Node.js 24.")
+    (OWN_NODE.parent / ".ignore").write_text("*\n")  # Outside git, ruff reads no .gitignore.
     (OWN_NODE / "complete").touch()
 
 

@@ -9,6 +9,7 @@ import browser
 from commands import ROOT, TOOLS, Failed, announce, plain_errors
 from environment import BIN, set_up
 
+NODE = TOOLS / "node/bin/node"  # Where hatch_build.py puts one, on a machine that has none.
 CHECKS = (
     "ruff check",
     "ruff format --check",
@@ -28,7 +29,10 @@ def passes(check: str) -> bool:
 
 with plain_errors():
     set_up("build", "run", "dev")
+    os.environ["PATH"] = f"{BIN}:{NODE.parent}:{os.environ['PATH']}"
+    if NODE.exists():
+        # The Node.js inside Playwright needs libatomic, which a bare system lacks.
+        os.environ.setdefault("PLAYWRIGHT_NODEJS_PATH", str(NODE))
     browser.provide()
-    os.environ["PATH"] = f"{BIN}:{TOOLS / 'node/bin'}:{os.environ['PATH']}"
     if failed := [check for check in CHECKS if not passes(check)]:
         raise Failed("\n  ".join(["These checks failed:", *failed]))
