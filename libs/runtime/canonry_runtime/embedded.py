@@ -12,7 +12,6 @@ from canonry_domain.problems import Invalid
 from canonry_runtime import postgres, valkey
 from canonry_runtime.account import Account, open_to_all, server_account
 from canonry_runtime.places import SYSTEM_CACHE, absolute, is_root
-from canonry_runtime.programs import installed, provision
 from canonry_runtime.supervisor import Supervisor, supervise
 
 PROGRAMS = "servers"
@@ -44,10 +43,7 @@ def start_servers(
     if not (database_url and redis_url):
         account = server_account()
         folder = _private_folder(supervisor.home, account)
-        cache = programs_cache(cache)
-        prefix = installed(PROGRAMS, SPECS, cache) or supervisor.finish(
-            supervisor.begin(provision, PROGRAMS, SPECS, cache)
-        )
+        prefix = supervisor.provision(PROGRAMS, SPECS, programs_cache(cache))
         sockets = _short_name(supervisor, folder)
         programs = []
         if not database_url:

@@ -33,6 +33,15 @@ class Identity(Struct, frozen=True):
                 return process
         return None
 
+    def listens_on(self, port: int) -> bool:
+        with suppress(psutil.Error):
+            if process := self.find():
+                return any(
+                    connection.status == psutil.CONN_LISTEN and connection.laddr.port == port
+                    for connection in process.net_connections("tcp")
+                )
+        return False
+
 
 def working_in(folder: Path, name: str) -> list[psutil.Process]:
     """The processes of one program that work in a folder of ours, whoever their parent is now."""

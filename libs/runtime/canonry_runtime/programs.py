@@ -1,10 +1,14 @@
 """Programs from conda-forge, installed once into the cache."""
 
+import asyncio
 import hashlib
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from canonry_domain.problems import Unavailable
 from canonry_runtime.terminal import say
@@ -26,23 +30,12 @@ def provision(name: str, specs: Sequence[str], cache: Path) -> Path:
     if prefix := installed(name, specs, cache):
         return prefix
 
-    import asyncio
-
-    from filelock import FileLock, Timeout
-
     from canonry_runtime.conda import install_specs
 
     prefix = _prefix(name, specs, cache)
     umask = os.umask(0o022)  # Another account may have to run these programs.
     try:
-        prefix.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(f"{prefix}.lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            say(f"Waiting for another process that is installing {name}.")
-            lock.acquire()
-        try:
+        with install_lock(Path(f"{prefix}.lock"), name):
             if not installed(name, specs, cache):
                 downloads = Path(f"{prefix}.downloads")
                 shutil.rmtree(prefix, ignore_errors=True)
@@ -50,8 +43,6 @@ def provision(name: str, specs: Sequence[str], cache: Path) -> Path:
                 shutil.rmtree(downloads, ignore_errors=True)
                 # Programs have their prefix written into them, so a moved cache starts again.
                 (prefix / MARKER).write_bytes(bytes(prefix))
-        finally:
-            lock.release()
     except OSError as error:
         raise Unavailable(
             "cache_unusable",
@@ -61,6 +52,20 @@ def provision(name: str, specs: Sequence[str], cache: Path) -> Path:
     finally:
         os.umask(umask)
     return prefix
+
+
+@contextmanager
+def install_lock(path: Path, what: str) -> Iterator[None]:
+    """Homes share the cache, and take turns to add to it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path)
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        say(f"Waiting for another process that is installing {what}.")
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def _prefix(name: str, specs: Sequence[str], cache: Path) -> Path:

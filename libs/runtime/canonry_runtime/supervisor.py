@@ -5,7 +5,7 @@ lands between starting a process and recording it.
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from canonry_runtime.children import Child, Program
 from canonry_runtime.errands import Errand
 from canonry_runtime.home import Run, Started, occupy
 from canonry_runtime.processes import Identity
+from canonry_runtime.programs import installed, provision
 from canonry_runtime.terminal import say
 
 P = ParamSpec("P")
@@ -85,6 +86,10 @@ class Supervisor:
     def finish(self, errand: Errand[T]) -> T:
         self.wait_until(errand.done)
         return errand.result()
+
+    def provision(self, name: str, specs: Sequence[str], cache: Path) -> Path:
+        prefix = installed(name, specs, cache)
+        return prefix or self.finish(self.begin(provision, name, specs, cache))
 
     def wait_until(self, condition: Callable[[], bool], *, poll_seconds: float = 0.02) -> None:
         """Looks after the children meanwhile. Raises `Stopped` if a stop is asked for."""

@@ -1,0 +1,1 @@
+"""`--local-model`: a private Ollama, and a model loaded into it."""
