@@ -26,6 +26,8 @@ class Program:
     account: Account | None = None
     stop_signal: int = signal.SIGTERM
     ready: Callable[[], bool] = lambda: True
+    ready_words: str = ""
+    """What it logs once it is ready, for a program that cannot be asked."""
     tidy: Callable[[], None] = lambda: None
     """Clears away what a killed process of this program leaves behind."""
 
@@ -71,6 +73,10 @@ class Child:
     def exit_code(self) -> int | None:
         return self._process.poll() if self._process else None
 
+    def is_ready(self) -> bool:
+        words = self.program.ready_words
+        return self.program.ready() and (not words or words in self._output())
+
     def ask_to_stop(self) -> None:
         if self._process:
             self._process.send_signal(self.program.stop_signal)
@@ -95,10 +101,15 @@ class Child:
                 self._log_start = 0
 
     def failure(self, what: str) -> Unavailable:
-        lines = self.log.read_bytes()[self._log_start :].decode(errors="replace").splitlines()
+        lines = self._output().splitlines()
         tail = "".join(f"\n  {line[:300]}" for line in lines[-10:]) or "\n  (none)"
         return Unavailable(
             "start_failed",
             f"{self.program.name} {what}. Its last lines in {self.log}:{tail}\n"
             "Put that right and start again. `canonry doctor` checks the usual causes.",
         )
+
+    def _output(self) -> str:
+        with self.log.open("rb") as log:
+            log.seek(self._log_start)
+            return log.read().decode(errors="replace")

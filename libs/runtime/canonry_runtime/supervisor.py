@@ -60,7 +60,7 @@ class Supervisor:
             for child in children:
                 if (code := child.exit_code()) is not None:
                     raise child.failure(f"could not start: it {_ended(code)}")
-            waiting = next((child for child in children if not child.program.ready()), None)
+            waiting = next((child for child in children if not child.is_ready()), None)
             if waiting and time.monotonic() > deadline:
                 raise waiting.failure(f"was not ready after {READY_SECONDS} seconds")
             return not waiting

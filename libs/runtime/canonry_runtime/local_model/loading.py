@@ -12,6 +12,7 @@ import httpx
 import psutil
 
 from canonry_domain.problems import Invalid, Unavailable
+from canonry_runtime.local_model.damage import check_whole
 from canonry_runtime.local_model.sources import Source, files_on_disk
 from canonry_runtime.local_model.templates import can_chat, find_template
 from canonry_runtime.programs import install_lock
@@ -69,6 +70,8 @@ def _add(ollama: httpx.Client, source: Source, store: Path) -> dict[str, Any]:
         files = download(source, downloads)
     else:
         files = files_on_disk(Path(source.place))
+    for file in files:
+        check_whole(file)
     try:
         say(f"Copying {source.place} into {store}.")
         # It gets its real name last, so a model that has that name is whole.
@@ -130,6 +133,8 @@ def _prune(store: Path) -> None:
     for blob in (store / "blobs").iterdir():
         if blob.is_file() and blob.name.replace("-", ":") not in manifests:
             blob.unlink()
+    for interrupted in store.glob("ollama-safetensors*"):
+        shutil.rmtree(interrupted, ignore_errors=True)
 
 
 def _cores() -> int:

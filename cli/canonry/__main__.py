@@ -1,0 +1,3 @@
+from canonry.commands.main import main
+
+main()

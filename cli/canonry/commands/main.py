@@ -1,0 +1,48 @@
+"""The entry point: the list of commands, and how a failure is shown."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from canonry.commands import doctor, roles, token, up
+from canonry.commands.output import show, show_problem
+from canonry_domain.problems import Problem
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in up.up, token.token, doctor.doctor, roles.api, roles.worker, roles.migrate:
+    app.command()(command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        show(f"canonry {version('canonry')}")
+        raise typer.Exit
+
+
+@app.callback()
+def canonry(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Self-hosted AI roleplay whose memory is an event log. Begin with `canonry up`."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="canonry")
+    except Problem as problem:
+        show_problem(problem, as_json="--json" in sys.argv)
+        sys.exit(1)
+    except OSError as error:
+        advice = "Check the permissions and the free disk space; `canonry doctor` looks at both."
+        show_problem(Problem("system_error", f"{error}. {advice}"), as_json="--json" in sys.argv)
+        sys.exit(1)

@@ -1,0 +1,16 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8740
+
+Home = Annotated[
+    str | None,
+    typer.Option(metavar="DIR", help="Where the data lives. Also set by CANONRY_HOME."),
+]
+Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, metavar="N", help="The port to listen on.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]

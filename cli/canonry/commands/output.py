@@ -1,0 +1,30 @@
+"""Results go to stdout, and everything else to stderr."""
+
+import json
+import re
+
+from canonry_domain.problems import Problem
+from canonry_domain.text import clean
+from canonry_runtime.terminal import printable, say
+
+PASSWORDS = re.compile(r"(://[^\s:/@]*:)\S*(?=@)|([?&]password=)[^\s&]*")
+
+
+def show(text: str) -> None:
+    print(printable(clean(text)), flush=True)
+
+
+def show_result(text: str, data: object, *, as_json: bool) -> None:
+    show(json.dumps(data) if as_json else text)
+
+
+def show_problem(problem: Problem, *, as_json: bool) -> None:
+    detail = hide_passwords(problem.detail)
+    if as_json:
+        show(json.dumps({"code": problem.code, "detail": detail}))
+    else:
+        say(detail)
+
+
+def hide_passwords(text: str) -> str:
+    return PASSWORDS.sub(lambda found: f"{found[1] or found[2]}***", text)
