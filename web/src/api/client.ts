@@ -1,0 +1,46 @@
+import createClient from "openapi-fetch";
+import { problemIn, unreachable } from "./problem";
+import type { paths } from "./schema";
+
+export const api = createClient<paths>({
+  bodySerializer: (body) =>
+    JSON.stringify(body, (_, value) => (typeof value === "string" ? storable(value) : value)),
+});
+
+/** The API refuses NULs and lone surrogates, which a paste or a half-deleted emoji can leave. */
+function storable(text: string): string {
+  return text.replaceAll("\0", "").replace(/\p{Surrogate}/gu, "");
+}
+
+type Answer<Data> = { data?: Data; error?: unknown; response: Response };
+
+/** The data that a call answers with. Every failure is thrown as a Problem. */
+export async function ask<Data>(call: Promise<Answer<Data>>): Promise<Data> {
+  const { data, error, response } = await call.catch(() => {
+    throw unreachable();
+  });
+  if (!response.ok) throw problemIn(error, response.status);
+  return data as Data;
+}
+
+type Page<Item> = { items: Item[]; next?: string | null };
+type PageQuery = { limit: number; cursor?: string };
+
+const LARGEST_PAGE = 1000;
+
+/** The whole of a list that is short in practice. */
+export async function askAll<Item>(call: (query: PageQuery) => Promise<Answer<Page<Item>>>) {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const page: Page<Item> = await ask(call({ limit: LARGEST_PAGE, cursor }));
+    items.push(...page.items);
+    cursor = page.next ?? undefined;
+  } while (cursor);
+  return items;
+}
+
+/** The parameters of a route under one story. */
+export function inStory(storyId: string) {
+  return { path: { story_id: storyId } };
+}

@@ -1,0 +1,68 @@
+import { Link } from "wouter";
+import { Notices } from "../account/Notices";
+import type { Story } from "../api/types";
+import { Avatar } from "../characters/Avatar";
+import { closeEmphasis } from "../prose/closeEmphasis";
+import { Prose } from "../prose/Prose";
+import { Cover } from "../shell/Cover";
+import { Page } from "../shell/Page";
+import { useStories } from "../story/stories";
+import { useLastMessage } from "../story/timeline";
+import { Loaded } from "../ui/Loaded";
+import { day, listed } from "../ui/wording";
+import { FirstRun } from "./FirstRun";
+import "./home.css";
+
+const EXCERPT_CHARS = 280;
+
+export function Home() {
+  const stories = useStories();
+  if (!stories.data) {
+    return (
+      stories.error && (
+        <Cover>
+          <Loaded query={stories}>{() => null}</Loaded>
+        </Cover>
+      )
+    );
+  }
+  const [last] = stories.data;
+  return last ? <LastStory story={last} /> : <FirstRun />;
+}
+
+function LastStory({ story }: { story: Story }) {
+  const text = useLastMessage(story).data?.text;
+  return (
+    <Page title="Home">
+      <div className="last-story stack">
+        <header className="portrait-heading">
+          {story.cast[0] && <Avatar person={story.cast[0]} size="large" />}
+          <div className="grow stack tight">
+            <p className="caps quiet">Last played {day(story.played_at)}</p>
+            <h1 dir="auto" className="few-lines">
+              {story.title}
+            </h1>
+            <p className="quiet few-lines">
+              {listed([...story.cast, story.persona].map(({ name }) => name))}
+            </p>
+          </div>
+        </header>
+        {text && <Prose text={excerpt(text)} />}
+        <div className="row">
+          <Link href={`/stories/${story.id}`} className="button primary">
+            Continue
+          </Link>
+          <Link href="/characters" className="button">
+            New story
+          </Link>
+        </div>
+      </div>
+      <Notices />
+    </Page>
+  );
+}
+
+function excerpt(text: string): string {
+  if (text.length <= EXCERPT_CHARS) return text;
+  return closeEmphasis(`${text.slice(0, EXCERPT_CHARS).replace(/\s+\S{0,30}$/, "")}…`);
+}

@@ -1,0 +1,53 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { api, ask, inStory } from "../api/client";
+import type { Memory, Message } from "../api/types";
+import { partKey } from "../story/stories";
+
+export type Memories = ReturnType<typeof useMemories>;
+export type Quote = { memory: Memory; quote: string };
+
+const PAGE_MEMORIES = 100;
+
+const flatten = ({ pages }: { pages: { items: Memory[] }[] }) =>
+  pages.flatMap(({ items }) => items);
+
+/** Newest first, and at least as far back as the messages shown, so that each has its marks. */
+export function useMemories(storyId: string, shown: Message[] = []) {
+  const query = useInfiniteQuery({
+    queryKey: partKey(storyId, "memories"),
+    queryFn: ({ pageParam: cursor }) => {
+      const query = { order: "desc" as const, limit: PAGE_MEMORIES, cursor };
+      const params = { ...inStory(storyId), query };
+      return ask(api.GET("/api/v1/stories/{story_id}/memories", { params }));
+    },
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next,
+    select: flatten,
+  });
+
+  const oldest = query.data?.findLast(({ evidence }) => evidence.length > 0)?.evidence[0];
+  const fallsShort = shown.some(({ id }) => id === oldest?.message_id);
+  const wantsMore = fallsShort && query.hasNextPage && !query.isFetching && !query.isError;
+  useEffect(() => {
+    if (wantsMore) query.fetchNextPage();
+  }, [wantsMore, query.fetchNextPage]);
+
+  return query;
+}
+
+export function quotesByMessage(memories: Memory[]): Map<string, Quote[]> {
+  const quotes = new Map<string, Quote[]>();
+  for (const memory of memories) {
+    for (const { message_id, quote } of memory.evidence) {
+      quotes.set(message_id, [...(quotes.get(message_id) ?? []), { memory, quote }]);
+    }
+  }
+  return quotes;
+}
+
+/** How many messages bear a memory out. */
+export function support({ evidence }: Memory): number {
+  const supporting = evidence.filter(({ stance }) => stance === "supports");
+  return new Set(supporting.map(({ message_id }) => message_id)).size;
+}

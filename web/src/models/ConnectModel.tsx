@@ -1,0 +1,133 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, ask } from "../api/client";
+import { Choices } from "../ui/Choices";
+import { Field } from "../ui/Field";
+import { Form } from "../ui/Form";
+import { ProblemNote } from "../ui/ProblemNote";
+import { count } from "../ui/wording";
+import { ModelField } from "./ModelField";
+import { DEFAULT_CONTEXT_TOKENS, refreshModels, useProviders } from "./models";
+import { PRESETS, type Preset, type PresetName } from "./presets";
+
+type Props = {
+  onDone?: () => void;
+  onSkip?: () => void;
+  skipLabel?: string;
+  /** Add the provider, and leave the routes as they are. */
+  providerOnly?: boolean;
+};
+
+const OPTIONS = Object.entries(PRESETS).map(([name, { label }]) => ({
+  value: name as PresetName,
+  label,
+}));
+
+/** Tests a server, and only then saves it and sends narration to one of its models. */
+export function ConnectModel({ onDone, onSkip, skipLabel = "Cancel", providerOnly }: Props) {
+  const providers = useProviders();
+  const [presetName, setPresetName] = useState<PresetName>("ollama");
+  const preset: Preset = PRESETS[presetName];
+  const [address, setAddress] = useState(preset.address);
+  const [key, setKey] = useState("");
+  const server = { kind: preset.kind, base_url: address.trim(), api_key: key.trim() || undefined };
+
+  const test = useMutation({
+    mutationFn: () => ask(api.POST("/api/v1/providers/test", { body: server })),
+  });
+  const save = useMutation({
+    mutationFn: async (model: string) => {
+      const name = presetName === "other" ? hostOf(server.base_url) : preset.label;
+      const known = providers.data?.find(
+        ({ kind, base_url }) => kind === server.kind && base_url === server.base_url,
+      );
+      const { id } = await ask(
+        known
+          ? api.PATCH("/api/v1/providers/{provider_id}", {
+              params: { path: { provider_id: known.id } },
+              body: { api_key: server.api_key },
+            })
+          : api.POST("/api/v1/providers", { body: { name, ...server } }),
+      );
+      if (providerOnly) return;
+      const params = { path: { task: "narrate" as const } };
+      const listed = test.data?.items.find((offered) => offered.id === model)?.context_tokens;
+      const context_tokens = Math.min(listed ?? Infinity, DEFAULT_CONTEXT_TOKENS);
+      const body = { provider_id: id, model, context_tokens };
+      await ask(api.PUT("/api/v1/routes/{task}", { params, body }));
+    },
+    onError: refreshModels,
+    onSuccess: () => refreshModels().then(onDone),
+  });
+
+  function edit(change: () => void) {
+    change();
+    test.reset();
+    save.reset();
+  }
+
+  const models = test.data?.items;
+  const saveLabel = providerOnly ? "Add provider" : "Use this model";
+  return (
+    <Form onSubmit={(read) => (models ? save.mutate(read("model")) : test.mutate())}>
+      <Choices
+        label="Where does the model run?"
+        options={OPTIONS}
+        value={presetName}
+        onChange={(name) =>
+          edit(() => {
+            setPresetName(name);
+            setAddress(PRESETS[name].address);
+            // A key meant for one company must not be sent to the next.
+            setKey("");
+          })
+        }
+      />
+      <div className="fields">
+        <Field
+          label="Address"
+          hint={presetName === "other" && "Any OpenAI-compatible server. Most end in /v1."}
+          inputMode="url"
+          autoCapitalize="none"
+          spellCheck={false}
+          required
+          value={address}
+          onChange={({ target }) => edit(() => setAddress(target.value))}
+        />
+        <Field
+          label="API key"
+          type="password"
+          placeholder={preset.needsKey ? undefined : "If the server asks for one"}
+          required={preset.needsKey}
+          value={key}
+          onChange={({ target }) => edit(() => setKey(target.value))}
+        />
+      </div>
+      {models && (
+        <p className="note" role="status">
+          Connected. This server lists {count(models.length, "model")}.
+        </p>
+      )}
+      {models && !providerOnly && <ModelField models={models} />}
+      <ProblemNote problem={test.error ?? save.error} />
+      <div className="row">
+        <button
+          type="submit"
+          className="button primary"
+          disabled={test.isPending || save.isPending}
+        >
+          {models ? saveLabel : test.isPending ? "Testing…" : "Test connection"}
+        </button>
+        {onSkip && (
+          <button type="button" className="button plain" onClick={onSkip}>
+            {skipLabel}
+          </button>
+        )}
+      </div>
+    </Form>
+  );
+}
+
+function hostOf(address: string): string {
+  return address.replace(/^\w+:\/\//, "").split("/")[0] || address;
+}

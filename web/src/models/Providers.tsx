@@ -1,0 +1,122 @@
+import { useMutation } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { api, ask } from "../api/client";
+import type { Provider } from "../api/types";
+import { Field } from "../ui/Field";
+import { Form, type Read } from "../ui/Form";
+import { ProblemNote } from "../ui/ProblemNote";
+import { ConnectModel } from "./ConnectModel";
+import { refreshModels } from "./models";
+
+export function Providers({ providers }: { providers: Provider[] }) {
+  const [adding, setAdding] = useState(false);
+  const close = () => setAdding(false);
+  return (
+    <section className="stack" aria-label="Providers">
+      <div>
+        <h2>Providers</h2>
+        <p className="quiet">The servers that Canonry calls. Keys are stored encrypted.</p>
+      </div>
+      <ul className="ruled">
+        {providers.map((provider) => (
+          <ProviderRow key={provider.id} provider={provider} />
+        ))}
+        <li>
+          {adding ? (
+            <ConnectModel providerOnly onDone={close} onSkip={close} />
+          ) : (
+            <button type="button" className="button" onClick={() => setAdding(true)}>
+              <Plus /> Add a provider
+            </button>
+          )}
+        </li>
+      </ul>
+    </section>
+  );
+}
+
+function ProviderRow({ provider }: { provider: Provider }) {
+  const [editing, setEditing] = useState(false);
+  if (editing) {
+    return (
+      <li>
+        <EditProvider provider={provider} onClose={() => setEditing(false)} />
+      </li>
+    );
+  }
+  return (
+    <li className="row">
+      <span className="grow">
+        <bdi className="one-line">{provider.name}</bdi>
+        <span className="one-line quiet small">
+          {provider.base_url}
+          {provider.has_key && " · key saved"}
+        </span>
+      </span>
+      <button
+        type="button"
+        className="button plain"
+        aria-label={`Edit ${provider.name}`}
+        onClick={() => setEditing(true)}
+      >
+        Edit
+      </button>
+    </li>
+  );
+}
+
+function EditProvider({ provider, onClose }: { provider: Provider; onClose: () => void }) {
+  const params = { path: { provider_id: provider.id } };
+  const onSuccess = () => refreshModels().then(onClose);
+  const save = useMutation({
+    mutationFn: (read: Read) => {
+      const body = { name: read("name"), base_url: read("url"), api_key: read("key") || undefined };
+      return ask(api.PATCH("/api/v1/providers/{provider_id}", { params, body }));
+    },
+    onSuccess,
+  });
+  const remove = useMutation({
+    mutationFn: () => ask(api.DELETE("/api/v1/providers/{provider_id}", { params })),
+    onSuccess,
+  });
+  const question = `Remove ${provider.name}? Its key and the routes to it are deleted for good.`;
+
+  return (
+    <Form onSubmit={save.mutate}>
+      <Field label="Name" name="name" required autoFocus defaultValue={provider.name} />
+      <div className="fields">
+        <Field
+          label="Address"
+          name="url"
+          inputMode="url"
+          required
+          defaultValue={provider.base_url}
+        />
+        <Field
+          label="API key"
+          name="key"
+          type="password"
+          placeholder={provider.has_key ? "Keep the saved key" : "None"}
+        />
+      </div>
+      <ProblemNote problem={save.error ?? remove.error} />
+      <div className="row">
+        <button type="submit" className="button primary" disabled={save.isPending}>
+          Save
+        </button>
+        <button type="button" className="button plain" onClick={onClose}>
+          Cancel
+        </button>
+        <span className="grow" />
+        <button
+          type="button"
+          className="button plain"
+          onClick={() => confirm(question) && remove.mutate()}
+        >
+          Remove
+        </button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,40 @@
+import { useQuery } from "@tanstack/react-query";
+import { cache } from "../api/cache";
+import { api, askAll } from "../api/client";
+
+/** A model may hold far more, but every token sent costs time or money. */
+export const DEFAULT_CONTEXT_TOKENS = 8_192;
+
+export function useProviders() {
+  return useQuery({
+    queryKey: ["models", "providers"],
+    queryFn: () => askAll((query) => api.GET("/api/v1/providers", { params: { query } })),
+  });
+}
+
+export function useRoutes() {
+  return useQuery({
+    queryKey: ["models", "routes"],
+    queryFn: () => askAll((query) => api.GET("/api/v1/routes", { params: { query } })),
+  });
+}
+
+/** Asks the provider itself, so it fails when that server is down. */
+export function useOfferedModels(providerId: string) {
+  const path = { provider_id: providerId };
+  return useQuery({
+    queryKey: ["offered", providerId],
+    queryFn: () =>
+      askAll((query) =>
+        api.GET("/api/v1/providers/{provider_id}/models", { params: { path, query } }),
+      ),
+    retry: false,
+    refetchOnWindowFocus: false,
+  });
+}
+
+export function refreshModels() {
+  cache.invalidateQueries({ queryKey: ["offered"] });
+  cache.invalidateQueries({ queryKey: ["status"] });
+  return cache.invalidateQueries({ queryKey: ["models"] });
+}

@@ -1,0 +1,25 @@
+import type { Provider } from "../api/types";
+
+export type Preset = {
+  label: string;
+  kind: Provider["kind"];
+  address: string;
+  needsKey?: boolean;
+};
+
+export const PRESETS = {
+  ollama: { label: "Ollama", kind: "ollama", address: "http://127.0.0.1:11434" },
+  lmStudio: { label: "LM Studio", kind: "openai", address: "http://127.0.0.1:1234/v1" },
+  llamaCpp: { label: "llama.cpp", kind: "openai", address: "http://127.0.0.1:8080/v1" },
+  koboldCpp: { label: "KoboldCpp", kind: "openai", address: "http://127.0.0.1:5001/v1" },
+  openRouter: {
+    label: "OpenRouter",
+    kind: "openai",
+    address: "https://openrouter.ai/api/v1",
+    needsKey: true,
+  },
+  openAi: { label: "OpenAI", kind: "openai", address: "https://api.openai.com/v1", needsKey: true },
+  other: { label: "Other", kind: "openai", address: "" },
+} satisfies Record<string, Preset>;
+
+export type PresetName = keyof typeof PRESETS;

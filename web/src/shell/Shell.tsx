@@ -1,0 +1,37 @@
+import { PanelLeft } from "lucide-react";
+import type { ReactNode } from "react";
+import { SidePanel, usePanel } from "./SidePanel";
+import { StoryList } from "./StoryList";
+import "./shell.css";
+
+type Props = { title: string; bar?: ReactNode; margin?: ReactNode; children: ReactNode };
+
+/** The stories on one side, a page with its bar, and that page's margin on the other side. */
+export function Shell({ title, bar, margin, children }: Props) {
+  const stories = usePanel("stories");
+  return (
+    <div className="shell">
+      <title>{`${title} · Canonry`}</title>
+      <SidePanel panel={stories} label="Stories">
+        <StoryList panel={stories} />
+      </SidePanel>
+      <main>
+        <header className="bar">
+          <button
+            type="button"
+            className="button plain"
+            aria-label="Stories"
+            title="Stories"
+            aria-expanded={stories.isOpen}
+            onClick={stories.toggle}
+          >
+            <PanelLeft />
+          </button>
+          {bar}
+        </header>
+        {children}
+      </main>
+      {margin}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { ScanText } from "lucide-react";
+import { memo } from "react";
+import type { Message } from "../api/types";
+import { Avatar, hueOf, type Person } from "../characters/Avatar";
+import { MarginMark } from "../memory/MarginMark";
+import type { Quote } from "../memory/memories";
+import { closeEmphasis } from "../prose/closeEmphasis";
+import { Prose } from "../prose/Prose";
+import { changeView } from "../ui/useView";
+
+type Props = {
+  person: Person;
+  isPlayer: boolean;
+  named: boolean;
+  text: string;
+  /** Absent while the text is a reply that has not been stored. */
+  message?: Message;
+  writing?: boolean;
+  quotes?: Quote[];
+  /** The id of the memory whose quotes are lit, or "whole". */
+  lit?: string;
+};
+
+const ENDINGS: Record<string, string> = { stopped: "Stopped", length: "Cut off at the reply size" };
+
+/** One message, set as prose. */
+export const Passage = memo(function Passage(props: Props) {
+  const { person, isPlayer, named, text, message, writing, quotes = [], lit } = props;
+  const ending = ENDINGS[message?.finish ?? ""];
+
+  const spans = quotes.flatMap(({ memory, quote }) => {
+    const start = text.indexOf(quote);
+    return start < 0 ? [] : { memory, start, end: start + quote.length };
+  });
+  const notes = spans
+    .filter(({ memory }, index) => spans.findIndex((span) => span.memory === memory) === index)
+    .map(({ memory, start }) => ({
+      at: start,
+      content: message && <MarginMark memory={memory} messageId={message.id} />,
+    }));
+
+  return (
+    <article
+      id={message && `message-${message.id}`}
+      className="passage"
+      aria-label={person.name}
+      aria-busy={writing}
+      aria-current={lit === "whole" || undefined}
+      // Lets a tap bring up the actions on a screen with no hover.
+      tabIndex={-1}
+    >
+      {named && (
+        <header className={isPlayer ? "caps quiet" : "caps who"} style={hueOf(person)}>
+          {!isPlayer && <Avatar person={person} size="small" />}
+          <bdi className="one-line">{person.name}</bdi>
+        </header>
+      )}
+      <Prose
+        text={!message || ending ? closeEmphasis(text) : text}
+        lit={spans.filter(({ memory }) => memory.id === lit)}
+        notes={notes}
+      />
+      <footer className="quiet small">
+        {ending}
+        {message?.finish && (
+          <button
+            type="button"
+            className="button plain"
+            onClick={() => changeView({ prompt: message.id })}
+          >
+            <ScanText /> What the model saw
+          </button>
+        )}
+      </footer>
+    </article>
+  );
+});

@@ -1,0 +1,110 @@
+/**
+ * A request that starts a turn is read only until the turn exists. Every reply is then followed
+ * the same way, whether it began here, before a reload or in another tab.
+ */
+
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import { useEffect, useState } from "react";
+import { api, ask, inStory } from "../api/client";
+import { Problem, problemIn, unreachable } from "../api/problem";
+import type { Turn } from "../api/types";
+import { refreshStory, showTurn } from "./stories";
+import { showMessage } from "./timeline";
+
+const REOPEN_MS = 2_000;
+const ACCEPT_EVENTS = { Accept: "text/event-stream" };
+
+const ofTurn = (storyId: string, turn: Turn) => ({ path: { story_id: storyId, turn_id: turn.id } });
+
+/** Resolves once the player's message is stored. */
+export async function startTurn(storyId: string, text: string, key: string): Promise<void> {
+  const call = api.POST("/api/v1/stories/{story_id}/turns", {
+    params: inStory(storyId),
+    body: { text },
+    headers: { ...ACCEPT_EVENTS, "Idempotency-Key": key },
+    parseAs: "stream",
+  });
+  await readUntilTurn(storyId, await ask(call));
+}
+
+export async function retryTurn(storyId: string, failed: Turn): Promise<void> {
+  const call = api.POST("/api/v1/stories/{story_id}/turns/{turn_id}/retry", {
+    params: ofTurn(storyId, failed),
+    headers: ACCEPT_EVENTS,
+    parseAs: "stream",
+  });
+  await readUntilTurn(storyId, await ask(call));
+}
+
+export async function stopTurn(storyId: string, turn: Turn): Promise<void> {
+  const params = ofTurn(storyId, turn);
+  await ask(api.POST("/api/v1/stories/{story_id}/turns/{turn_id}/stop", { params }));
+  await refreshStory(storyId);
+}
+
+async function readUntilTurn(storyId: string, body: Response["body"]): Promise<void> {
+  const events = body
+    ?.pipeThrough(new TextDecoderStream())
+    .pipeThrough(new EventSourceParserStream())
+    .getReader();
+  try {
+    for (let next = await events?.read(); next?.value; next = await events?.read()) {
+      const data = JSON.parse(next.value.data);
+      if (next.value.event === "message") showMessage(storyId, data);
+      if (next.value.event === "turn") return showTurn(storyId, data);
+      if (next.value.event === "error") throw problemIn(data, data.status);
+    }
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+  } finally {
+    events?.cancel().catch(() => {});
+  }
+  throw unreachable();
+}
+
+/** The text of a turn's reply so far. It stays after the turn ends, until the next one begins. */
+export function useReplyText(storyId: string, turn: Turn | null): string {
+  const [reply, setReply] = useState({ turnId: "", text: "" });
+  const turnId = turn?.state === "running" ? turn.id : undefined;
+
+  useEffect(() => {
+    if (!turnId) return;
+    let source: EventSource;
+    let timer: number | undefined;
+
+    const follow = () => {
+      let text = "";
+      source = new EventSource(`/api/v1/stories/${storyId}/turns/${turnId}/stream`);
+      const end = () => {
+        source.close();
+        refreshStory(storyId);
+      };
+      source.addEventListener("token", ({ data }) => {
+        text += JSON.parse(data).text;
+        const soFar = { turnId, text };
+        // A reopened stream starts from the top, and must catch up unseen.
+        setReply((shown) =>
+          shown.turnId === turnId && shown.text.length > soFar.text.length ? shown : soFar,
+        );
+      });
+      source.addEventListener("reply", ({ data }) => {
+        showMessage(storyId, JSON.parse(data));
+        end();
+      });
+      source.addEventListener("error", (event) => {
+        // The server's own `error` event shares its name with the browser's.
+        if (event instanceof MessageEvent) end();
+        // The browser resumes a dropped stream by itself, but gives up on a refused one.
+        else if (source.readyState === source.CLOSED) timer = setTimeout(follow, REOPEN_MS);
+      });
+    };
+
+    follow();
+    return () => {
+      source.close();
+      clearTimeout(timer);
+    };
+  }, [storyId, turnId]);
+
+  return reply.turnId === turn?.id ? reply.text : "";
+}

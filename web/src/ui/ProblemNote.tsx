@@ -1,0 +1,17 @@
+import type { ReactNode } from "react";
+
+type Props = { title?: string; problem: { message: string } | null; children?: ReactNode };
+
+/** What went wrong, where it went wrong. The children are what can be done about it. */
+export function ProblemNote({ title, problem, children }: Props) {
+  if (!problem) return null;
+  return (
+    <div className="note problem" role="alert">
+      <p>
+        {title && <strong>{title} </strong>}
+        {problem.message}
+      </p>
+      {children && <div className="row">{children}</div>}
+    </div>
+  );
+}
