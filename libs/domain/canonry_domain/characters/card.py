@@ -16,3 +16,8 @@ class Card(Struct, frozen=True, kw_only=True):
     creator: str = ""
     creator_notes: str = ""
     tags: tuple[str, ...] = ()
+
+    @property
+    def called(self) -> str:
+        """What {{char}} stands for."""
+        return self.nickname or self.name

@@ -1,5 +1,7 @@
 """What is sent to a chat model, in no server's dialect."""
 
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -31,3 +33,11 @@ class Usage(Struct, frozen=True):
 
     prompt_tokens: int
     reply_tokens: int
+
+
+def alternate(messages: Iterable[ChatMessage]) -> tuple[ChatMessage, ...]:
+    """Join neighbours of one role, since local chat templates refuse two in a row."""
+    return tuple(
+        ChatMessage(role, "\n\n".join(message.content for message in run))
+        for role, run in groupby(messages, key=lambda message: message.role)
+    )

@@ -1,0 +1,1 @@
+"""Memories, their evidence, and the gate that proposals pass."""

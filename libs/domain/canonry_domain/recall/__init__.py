@@ -1,0 +1,1 @@
+"""Finding what is relevant in all that someone has witnessed."""

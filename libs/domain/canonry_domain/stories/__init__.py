@@ -1,0 +1,1 @@
+"""A story: its cast, its persona and where play stands."""

@@ -1,0 +1,27 @@
+import regex
+
+
+class ReplyGate:
+    """The one gate between a model's tokens and the player.
+
+    The transcript shows "Name: text", so models often begin with their own name. The opening is
+    held back until it is clear whether it is that label, which is dropped.
+    """
+
+    def __init__(self, speaker_name: str) -> None:
+        name = regex.escape(speaker_name)
+        labels = rf"\s*(?:(?:{name} ?[:：]|\*\*{name}(?::\*\*|\*\*:))\s*)*"
+        self._labels = regex.compile(labels, regex.IGNORECASE)
+        self._held: str | None = ""
+
+    def feed(self, piece: str) -> str:
+        """What may be shown now that `piece` has come."""
+        if self._held is None:
+            return piece
+        self._held += piece
+        return "" if self._labels.fullmatch(self._held, partial=True) else self.close()
+
+    def close(self) -> str:
+        """What was still held back."""
+        held, self._held = self._held or "", None
+        return self._labels.sub("", held, count=1)
