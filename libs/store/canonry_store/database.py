@@ -1,0 +1,126 @@
+"""Connections to Postgres."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, Self, TypeAlias, TypeVar, cast
+
+import asyncpg
+import msgspec
+from pgvector.asyncpg import register_vector
+
+from canonry_domain.problems import Unavailable
+
+T = TypeVar("T")
+Db: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
+
+CONNECT_TIMEOUT_SECONDS = 10
+MAX_CONNECTIONS = 10
+
+_OUTAGES = (
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.InvalidAuthorizationSpecificationError,
+    asyncpg.InvalidCatalogNameError,
+)
+
+
+class Database:
+    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+        self._pool = pool
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, url: str) -> AsyncIterator[Self]:
+        pool = await asyncpg.create_pool(
+            url,
+            min_size=0,
+            max_size=MAX_CONNECTIONS,
+            timeout=CONNECT_TIMEOUT_SECONDS,
+            init=_set_codecs,
+            reset=_keep_session,
+            # Stories differ in size a thousandfold, so one plan cannot serve them all.
+            server_settings={"jit": "off", "plan_cache_mode": "force_custom_plan"},
+        )
+        try:
+            yield cls(pool)
+        finally:
+            pool.terminate()
+
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[Db]:
+        with _outages_explained():
+            async with self._pool.acquire() as db:
+                yield cast(Db, db)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Db]:
+        async with self.connection() as db, db.transaction():
+            yield db
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Db]:
+        """Reads that all see the same moment."""
+        async with (
+            self.connection() as db,
+            db.transaction(isolation="repeatable_read", readonly=True),
+        ):
+            yield db
+
+
+@asynccontextmanager
+async def connect(url: str) -> AsyncIterator[Db]:
+    """One plain connection, to a database that may not be migrated."""
+    with _outages_explained():
+        try:
+            db = await asyncpg.connect(url, timeout=CONNECT_TIMEOUT_SECONDS)
+        except ValueError:
+            raise Unavailable(
+                "invalid_setting",
+                "CANONRY_DATABASE_URL is not an address like postgresql://user:password@host/name.",
+            ) from None
+        try:
+            yield db
+        finally:
+            await db.close()
+
+
+def as_structs(records: Iterable[asyncpg.Record], kind: type[T]) -> list[T]:
+    return [as_struct(record, kind) for record in records]
+
+
+def as_struct(record: asyncpg.Record, kind: type[T]) -> T:
+    """A row as the struct whose fields are its columns. Other columns are ignored."""
+    return msgspec.convert(dict(cast(Mapping[str, Any], record)), kind)
+
+
+@contextmanager
+def _outages_explained() -> Iterator[None]:
+    try:
+        yield
+    except _OUTAGES as error:
+        if isinstance(error, ValueError):  # An argument that asyncpg refused: a bug of ours.
+            raise
+        raise Unavailable(
+            "database_unavailable",
+            f"Postgres cannot be used ({error or type(error).__name__}). Try again in a moment. "
+            "If it lasts, check CANONRY_DATABASE_URL and run `canonry doctor`.",
+        ) from error
+
+
+async def _set_codecs(db: Db) -> None:
+    # Binary jsonb is a version byte, then the JSON text.
+    await db.set_type_codec(
+        "jsonb",
+        schema="pg_catalog",
+        format="binary",
+        encoder=lambda value: b"\x01" + msgspec.json.encode(value),
+        decoder=lambda data: msgspec.json.decode(data[1:]),
+    )
+    await register_vector(db)
+
+
+async def _keep_session(db: Db) -> None:
+    """Nothing here sets session state, so the pool's reset would be a wasted round trip."""

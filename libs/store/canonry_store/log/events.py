@@ -1,0 +1,71 @@
+"""Events as rows."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from canonry_domain.log.catalog import EVENT_TYPES
+from canonry_domain.log.event import Entry, Source
+from canonry_store.database import Db, as_structs
+from canonry_store.paging import Range
+
+
+class EventRow(msgspec.Struct, frozen=True):
+    """An event as it is stored."""
+
+    version: int
+    type: str
+    schema: int
+    at: datetime
+    actor: str
+    correlation_id: str
+    sources: tuple[Source, ...]
+    payload: dict[str, Any]
+    text: Any
+
+
+def encode(entry: Entry) -> EventRow:
+    event = entry.event
+    payload = msgspec.to_builtins(event)
+    del payload["sources"]
+    text = payload.pop("text", None)
+    return EventRow(
+        version=entry.version,
+        type=event.type,
+        schema=event.schema,
+        at=entry.at,
+        actor=entry.actor,
+        correlation_id=entry.correlation_id,
+        sources=event.sources,
+        payload=payload,
+        text=text,
+    )
+
+
+def decode(row: EventRow) -> Entry:
+    fields = {**row.payload, "sources": row.sources, "text": row.text}
+    return Entry(
+        version=row.version,
+        at=row.at,
+        actor=row.actor,
+        correlation_id=row.correlation_id,
+        event=msgspec.convert(fields, EVENT_TYPES[row.type, row.schema]),
+    )
+
+
+async def insert(db: Db, story_id: str, entries: Sequence[Entry]) -> None:
+    await db.executemany(
+        """
+        INSERT INTO events
+            (story_id, version, type, schema, at, actor, correlation_id, sources, payload, text)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+        """,
+        [(story_id, *msgspec.structs.astuple(encode(entry))) for entry in entries],
+    )
+
+
+async def read(db: Db, story_id: str, versions: Range) -> list[EventRow]:
+    query = f"SELECT * FROM events WHERE story_id = $1 AND {versions.sql('version')}"
+    return as_structs(await db.fetch(query, story_id), EventRow)

@@ -1,0 +1,54 @@
+"""The projections' tables. A table's columns are its struct's fields, after `story_id`."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from canonry_domain.log.state import State
+from canonry_domain.memory.memory import Evidence, Memory
+from canonry_domain.stories.story import Story
+from canonry_domain.timeline.message import Message, Session
+from canonry_domain.timeline.turn import Turn
+from canonry_store.database import Db, as_structs
+
+R = TypeVar("R", bound=Struct)
+
+
+class Table(Generic[R]):
+    def __init__(self, name: str, row: type[R], rows_of: Callable[[State], Iterable[R]]) -> None:
+        self.name = name
+        self.rows_of = rows_of
+        self._row = row
+        columns = [f'"{field}"' for field in row.__struct_fields__]
+        self.select = f"SELECT {', '.join(columns)} FROM {name} WHERE story_id = $1"
+        self._upsert = f"""
+            INSERT INTO {name} (story_id, {", ".join(columns)})
+            VALUES ({", ".join(f"${n + 1}" for n in range(len(columns) + 1))})
+            ON CONFLICT ON CONSTRAINT {name}_pkey
+            DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in columns)}
+        """
+
+    async def where(self, db: Db, story_id: str, condition: str, *args: Any) -> list[R]:
+        """A story's rows that meet `condition`, whose arguments start at $2."""
+        records = await db.fetch(f"{self.select} AND {condition}", story_id, *args)
+        return as_structs(records, self._row)
+
+    async def with_ids(self, db: Db, story_id: str, ids: Iterable[str]) -> list[R]:
+        wanted = list(ids)
+        return await self.where(db, story_id, "id = ANY($2)", wanted) if wanted else []
+
+    async def write(self, db: Db, story_id: str, rows: Iterable[R]) -> None:
+        if values := [(story_id, *astuple(row)) for row in rows]:
+            await db.executemany(self._upsert, values)
+
+
+STORY = Table("story_heads", Story, lambda state: [state.story])
+SESSIONS = Table("sessions", Session, lambda state: state.sessions.values())
+MESSAGES = Table("messages", Message, lambda state: state.messages.values())
+TURNS = Table("turns", Turn, lambda state: state.turns.values())
+MEMORIES = Table("memories", Memory, lambda state: state.memories.values())
+EVIDENCE = Table("evidence", Evidence, lambda state: state.evidence.values())
+
+TABLES: tuple[Table[Any], ...] = (STORY, SESSIONS, MESSAGES, TURNS, MEMORIES, EVIDENCE)

@@ -1,0 +1,47 @@
+from datetime import datetime
+
+from canonry_domain.problems import NotFound
+from canonry_domain.stories.story import Story
+from canonry_store.database import Db
+from canonry_store.log.tables import STORY
+
+
+async def add(db: Db, story_id: str, owner_id: str) -> None:
+    await db.execute("INSERT INTO stories (id, owner_id) VALUES ($1, $2)", story_id, owner_id)
+
+
+async def lock(db: Db, story_id: str) -> None:
+    # Not FOR UPDATE, which would also hold up every insert that refers to the story.
+    if not await db.fetch("SELECT 1 FROM stories WHERE id = $1 FOR NO KEY UPDATE", story_id):
+        raise _not_found()
+
+
+async def require_owner(db: Db, story_id: str, user_id: str) -> None:
+    if await db.fetchval("SELECT owner_id FROM stories WHERE id = $1", story_id) != user_id:
+        raise _not_found()
+
+
+async def head(db: Db, story_id: str) -> Story:
+    found = await STORY.where(db, story_id, "true")
+    return found[0] if found else Story()
+
+
+async def created_at(db: Db, story_id: str) -> datetime:
+    at: datetime = await db.fetchval("SELECT created_at FROM stories WHERE id = $1", story_id)
+    return at
+
+
+async def owned_by(db: Db, user_id: str) -> list[str]:
+    """Their ids, the last played first."""
+    rows = await db.fetch(
+        """
+        SELECT s.id FROM stories s LEFT JOIN story_heads h ON h.story_id = s.id
+        WHERE s.owner_id = $1 ORDER BY coalesce(h.head_at, s.created_at) DESC, s.id
+        """,
+        user_id,
+    )
+    return [row["id"] for row in rows]
+
+
+def _not_found() -> NotFound:
+    return NotFound("story", "GET /stories")
