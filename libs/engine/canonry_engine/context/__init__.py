@@ -1,0 +1,1 @@
+"""Building the prompt for one reply."""

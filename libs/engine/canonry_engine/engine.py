@@ -1,0 +1,64 @@
+"""All that one process holds, wired together in one place."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, closing
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from dramatiq.brokers.redis import RedisBroker
+from redis.asyncio import Redis
+
+from canonry_engine.recall.embeddings import Embeddings
+from canonry_engine.recall.indexes import Indexes
+from canonry_engine.settings import Settings
+from canonry_engine.vault import Vault
+from canonry_models.client import ModelClient
+from canonry_store.database import Database, connect
+from canonry_store.live.client import open_redis
+from canonry_store.live.workers import make_broker
+from canonry_store.migrations import require_migrated
+from canonry_store.turn_leases import TurnLease
+
+__all__ = ["Engine", "make_broker", "open_engine"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Engine:
+    settings: Settings
+    database: Database
+    redis: Redis
+    broker: RedisBroker
+    models: ModelClient
+    embeddings: Embeddings
+    indexes: Indexes
+    vault: Vault
+    now: Callable[[], datetime] = lambda: datetime.now(UTC)
+    running_turns: dict[TurnLease, asyncio.Task[None]] = field(default_factory=dict)
+
+    @property
+    def lease_duration(self) -> timedelta:
+        return timedelta(seconds=self.settings.lease_seconds)
+
+
+@asynccontextmanager
+async def open_engine(settings: Settings) -> AsyncIterator[Engine]:
+    async with connect(settings.database_url) as db:
+        await require_migrated(db)
+    async with (
+        Database.open(settings.database_url) as database,
+        open_redis(settings.redis_url) as redis,
+        aclosing(ModelClient(settings.limits)) as models,
+    ):
+        broker = make_broker(settings.redis_url)
+        with closing(broker.client):
+            yield Engine(
+                settings=settings,
+                database=database,
+                redis=redis,
+                broker=broker,
+                models=models,
+                embeddings=Embeddings(settings.embedding_model, settings.cache / "models"),
+                indexes=Indexes(settings.embedding_model),
+                vault=Vault(settings.secret_key, settings.home / "secret.key"),
+            )

@@ -1,0 +1,1 @@
+"""Running what stories are owed."""

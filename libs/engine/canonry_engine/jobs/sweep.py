@@ -1,0 +1,20 @@
+"""Finding the work that no wake-up announced. Every worker sweeps, so there is no leader."""
+
+from canonry_engine.engine import Engine
+from canonry_engine.jobs.runner import runnable_kinds
+from canonry_engine.timeline.endings import end_abandoned_turns
+from canonry_store import accounts, idempotency, jobs
+from canonry_store.live.workers import Heartbeat, beat, wake
+
+SWEEP_SECONDS = 1
+
+
+async def sweep(engine: Engine) -> None:
+    await beat(engine.redis, Heartbeat(engine.embeddings.trouble))
+    await end_abandoned_turns(engine)
+    kinds = await runnable_kinds(engine)
+    async with engine.database.connection() as db:
+        lanes = await jobs.ready_lanes(db, kinds)
+        await idempotency.drop_expired(db)
+        await accounts.drop_expired(db)
+    await wake(engine.broker, lanes)

@@ -1,0 +1,128 @@
+"""Model servers, as admins set them up."""
+
+from typing import cast, get_args
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
+
+from canonry_domain.context.chat import Samplers
+from canonry_domain.problems import Invalid
+from canonry_engine.engine import Engine
+from canonry_engine.ids import new_id
+from canonry_engine.scope import Caller
+from canonry_models.calls import ModelInfo, ProviderKind, Server, check_api_key, check_base_url
+from canonry_store import jobs, providers
+from canonry_store.idempotency import first_id
+from canonry_store.providers import Provider, Route, Task
+
+__all__ = ["Provider", "ProviderKind"]
+
+LOCAL_PROVIDER_ID = "local"
+DEFAULT_REPLY_TOKENS = 512
+
+
+async def add_provider(
+    caller: Caller, name: str, kind: ProviderKind, base_url: str, api_key: str | None
+) -> Provider:
+    engine = caller.engine
+    provider = Provider(new_id(), name, kind, check_base_url(base_url), _seal(engine, api_key))
+    async with engine.database.transaction() as db:
+        provider_id = await first_id(db, caller.key, provider.id)
+        if provider_id == provider.id:
+            await providers.put(db, provider)
+        return await providers.get(db, provider_id)
+
+
+async def change_provider(
+    engine: Engine,
+    provider_id: str,
+    *,
+    name: str | None,
+    kind: ProviderKind | None,
+    base_url: str | None,
+    api_key: str | None,
+) -> Provider:
+    """None leaves a field as it is, and an empty key removes the key."""
+    async with engine.database.transaction() as db:
+        old = await providers.get(db, provider_id)
+        url = old.base_url if base_url is None else check_base_url(base_url)
+        if api_key is None and old.sealed_key and urlsplit(url)[:2] != urlsplit(old.base_url)[:2]:
+            raise Invalid(
+                "key_needed_again",
+                "A stored key is only sent to the host that it was entered for. "
+                "Give `api_key` again with the new address.",
+            )
+        sealed_key = old.sealed_key if api_key is None else _seal(engine, api_key)
+        provider = Provider(old.id, name or old.name, kind or old.kind, url, sealed_key)
+        await providers.put(db, provider)
+        await jobs.end_backoffs(db)
+    return provider
+
+
+async def remove_provider(engine: Engine, provider_id: str) -> None:
+    async with engine.database.connection() as db:
+        await providers.remove(db, (await providers.get(db, provider_id)).id)
+
+
+async def get_provider(engine: Engine, provider_id: str) -> Provider:
+    async with engine.database.connection() as db:
+        return await providers.get(db, provider_id)
+
+
+async def list_providers(engine: Engine) -> list[Provider]:
+    async with engine.database.connection() as db:
+        return await providers.every(db)
+
+
+async def list_models(engine: Engine, provider_id: str) -> list[ModelInfo]:
+    provider = await get_provider(engine, provider_id)
+    return await engine.models.list_models(server_of(engine, provider))
+
+
+async def try_server(
+    engine: Engine, kind: ProviderKind, base_url: str, api_key: str | None
+) -> list[ModelInfo]:
+    server = Server(kind, check_base_url(base_url), check_api_key(api_key or "") or None)
+    return await engine.models.list_models(server)
+
+
+async def use_local_model(engine: Engine, base_url: str, model: str, context_tokens: int) -> None:
+    """Route every task to the Ollama that `canonry up` runs. Tuning for this model is kept."""
+    provider = Provider(LOCAL_PROVIDER_ID, "Local model", "ollama", base_url, None)
+    reply_tokens = default_reply_tokens(context_tokens)
+    async with engine.database.transaction() as db:
+        await providers.put(db, provider)
+        routes = await providers.routes(db)
+        for task in get_args(Task):
+            old = routes.get(task)
+            if not old or (old.provider_id, old.model) != (provider.id, model):
+                await providers.remove_route(db, task)
+                if task == "narrate":
+                    route = Route(
+                        task, provider.id, model, context_tokens, reply_tokens, Samplers()
+                    )
+                    await providers.put_route(db, route)
+        await jobs.end_backoffs(db)
+
+
+async def move_local_model(engine: Engine, base_url: str) -> None:
+    """Follow the Ollama that `canonry up` runs to a new port, and leave the routes alone."""
+    async with engine.database.transaction() as db:
+        for provider in await providers.every(db):
+            if provider.id == LOCAL_PROVIDER_ID:
+                await providers.put(db, replace(provider, base_url=base_url))
+                await jobs.end_backoffs(db)
+
+
+def default_reply_tokens(context_tokens: int) -> int:
+    return min(DEFAULT_REPLY_TOKENS, context_tokens // 4)
+
+
+def server_of(engine: Engine, provider: Provider) -> Server:
+    key = engine.vault.unseal(provider.sealed_key) if provider.sealed_key else None
+    return Server(cast(ProviderKind, provider.kind), provider.base_url, key)
+
+
+def _seal(engine: Engine, api_key: str | None) -> bytes | None:
+    key = check_api_key(api_key or "")
+    return engine.vault.seal(key) if key else None

@@ -1,0 +1,60 @@
+"""The embedding model, which a process may have to do without."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import structlog
+
+from canonry_domain.problems import Problem, Unavailable
+from canonry_domain.recall.index import Vector
+from canonry_models.embeddings import Embedder, is_downloaded
+
+RETRY_SECONDS = 60
+
+log = structlog.get_logger()
+
+
+class Embeddings:
+    def __init__(self, model: str, cache_dir: Path) -> None:
+        self.model = model
+        self.trouble = ""
+        """Why the last attempt to load the model failed."""
+        self._cache_dir = cache_dir
+        self._embedder: Embedder | None = None
+        self._tried = threading.Event()
+
+    def start_loading(self) -> None:
+        # A daemon, so that a stalled download cannot keep the process from exiting.
+        threading.Thread(target=self._load_until_it_works, daemon=True).start()
+
+    def is_downloaded(self) -> bool:
+        return self._embedder is not None or is_downloaded(self.model, self._cache_dir)
+
+    async def ready(self) -> bool:
+        """Waits for a model that is being read from disk, but never for a download."""
+        if not self._tried.is_set() and self.is_downloaded():
+            await asyncio.to_thread(self._tried.wait, RETRY_SECONDS)
+        return self._embedder is not None
+
+    async def embed(self, texts: Sequence[str]) -> Vector:
+        if self._embedder is None:
+            raise Unavailable("embedding_unavailable", "The embedding model is not loaded.")
+        return await asyncio.to_thread(self._embedder.embed, texts)
+
+    def _load_until_it_works(self) -> None:
+        while self._embedder is None:
+            if self.trouble:
+                time.sleep(RETRY_SECONDS)
+            elif not self.is_downloaded():
+                log.info("embedding.downloading", model=self.model)
+            try:
+                self._embedder = Embedder.load(self.model, self._cache_dir)
+                self.trouble = ""
+            except Problem as problem:
+                if not self.trouble:
+                    log.warning("embedding.unavailable", detail=problem.detail)
+                self.trouble = problem.detail
+            self._tried.set()

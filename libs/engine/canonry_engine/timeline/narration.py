@@ -1,0 +1,102 @@
+"""Writing one reply: build the context, stream the model, commit how it ended."""
+
+import asyncio
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+
+import structlog
+
+from canonry_domain.problems import Problem, Unavailable
+from canonry_domain.timeline.reply import ReplyGate
+from canonry_engine import routes
+from canonry_engine.context.build import build_context
+from canonry_engine.engine import Engine
+from canonry_engine.leases import RENEWALS_A_LEASE, run_while
+from canonry_engine.scope import Scope
+from canonry_engine.timeline.endings import Reply, fail_turn, finish_turn
+from canonry_models.calls import ChatRequest, Finish
+from canonry_store import stories, timeline, turn_leases
+from canonry_store.live.turns import TokenWriter, nudged
+from canonry_store.turn_leases import TurnLease
+
+log = structlog.get_logger()
+
+_STOPPED = Problem("stopped", "The reply was stopped before its first word. Retry to get one.")
+_EMPTY = Problem("empty_reply", "The model wrote nothing but the character's name. Retry.")
+_BUG = Problem(
+    "internal_error", "The reply failed through a fault in Canonry. Retry; the log has the details."
+)
+
+
+@dataclass
+class _Progress:
+    """How far the reply got, which is what is left when it is stopped or fails."""
+
+    reply: Reply | None = None
+
+
+async def narrate(engine: Engine, lease: TurnLease) -> None:
+    progress = _Progress()
+    problem: Problem | None = None
+    try:
+        ran_out = await run_while(_generate(engine, lease, progress), _hold(engine, lease))
+        if not (progress.reply and progress.reply.text):
+            problem = _EMPTY if ran_out else _STOPPED
+    except Problem as failure:
+        problem = failure
+    except Exception:
+        log.exception("turn.crashed", turn_id=lease.turn_id)
+        problem = _BUG
+
+    # A finished reply is worth waiting out a restart of Postgres for.
+    for _ in range(max(round(engine.settings.lease_seconds), 1)):
+        with suppress(Unavailable):
+            if problem:
+                await fail_turn(
+                    engine, lease, problem, progress.reply.text if progress.reply else ""
+                )
+            elif progress.reply:
+                await finish_turn(engine, lease, progress.reply)
+            return
+        await asyncio.sleep(1)
+    log.error("turn.not_recorded", turn_id=lease.turn_id)
+
+
+async def _generate(engine: Engine, lease: TurnLease, progress: _Progress) -> None:
+    route, server = await routes.resolve(engine, "narrate")
+    async with engine.database.connection() as db:
+        turn = await timeline.turn(db, lease.story_id, lease.turn_id)
+        story = await stories.head(db, lease.story_id)
+    scope = Scope.of_system(engine, lease.story_id, lease.correlation_id)
+    context = await build_context(scope, turn.speaker_id, route.context_tokens - route.reply_tokens)
+    request = ChatRequest(
+        route.model, context.messages, route.context_tokens, route.reply_tokens, route.samplers
+    )
+    reply = progress.reply = Reply(turn=turn, model=route.model, context=context)
+    gate = ReplyGate(story.names[turn.speaker_id])
+    tokens = TokenWriter(engine.redis, turn.id)
+    async with aclosing(engine.models.stream(server, request)) as stream:
+        async for item in stream:
+            if isinstance(item, Finish):
+                reply.finish, reply.usage = item.reason, item.usage
+                reply.text += gate.close()
+            else:
+                reply.text += gate.feed(item)
+            if len(reply.text) > engine.settings.limits.message_chars:
+                reply.text = reply.text[: engine.settings.limits.message_chars]
+                reply.finish = "length"
+                return
+            await tokens.send(reply.text)
+
+
+async def _hold(engine: Engine, lease: TurnLease) -> None:
+    """Renew the lease until the turn is stopped or lost."""
+    clock = asyncio.get_running_loop().time
+    while True:
+        due = clock() + engine.settings.lease_seconds / RENEWALS_A_LEASE
+        while clock() < due and not await nudged(engine.redis, lease.turn_id):
+            pass
+        with suppress(Unavailable):
+            async with engine.database.connection() as db:
+                if not await turn_leases.renew(db, lease, engine.lease_duration):
+                    return
