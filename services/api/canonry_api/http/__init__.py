@@ -1,0 +1,1 @@
+"""What every route shares: limits, errors, sign-in, paging and headers."""

@@ -1,0 +1,26 @@
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from canonry_domain.problems import Invalid
+from canonry_domain.text import one_line
+
+T = TypeVar("T")
+
+Name = Annotated[str, msgspec.Meta(min_length=1, max_length=300)]
+
+
+class Body(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """A misspelt field is refused by name, not ignored."""
+
+
+def as_name(text: str, field: str) -> str:
+    if name := one_line(text):
+        return name
+    raise Invalid("empty_name", f"`{field}` is blank. Write something in it.")
+
+
+def shown_as(shape: type[T]) -> Callable[[object], T]:
+    """For a public shape whose fields are some of a value's own."""
+    return lambda value: msgspec.convert(value, shape, from_attributes=True)

@@ -1,0 +1,88 @@
+"""Who is calling, and which story they may act on."""
+
+import hashlib
+from typing import Any, cast
+from urllib.parse import urlsplit
+
+from litestar.connection import ASGIConnection
+from litestar.datastructures import Cookie, UploadFile
+from litestar.di import NamedDependency
+from litestar.handlers import BaseRouteHandler
+from litestar.params import FromPath, SkipValidation
+
+from canonry_api.http.request import ApiRequest
+from canonry_domain.problems import Forbidden, Invalid
+from canonry_engine import accounts
+from canonry_engine.scope import Caller, Scope
+
+COOKIE = "canonry_session"
+MAX_KEY_CHARS = 255
+
+Connection = ASGIConnection[Any, Any, Any, Any]
+TheCaller = NamedDependency[SkipValidation[Caller]]
+TheStory = NamedDependency[SkipValidation[Scope]]
+
+
+async def signed_in(connection: Connection, _: BaseRouteHandler) -> None:
+    """A guard, so that a stranger's body is never read."""
+    scheme, _space, token = connection.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        token = connection.cookies.get(COOKIE, "")
+        if token and connection.scope.get("method") != "GET":
+            require_own_page(connection)
+    connection.state.user = await accounts.authenticate(connection.app.state.engine, token.strip())
+
+
+async def admin_only(connection: Connection, _: BaseRouteHandler) -> None:
+    connection.state.user.require_admin()
+
+
+def require_own_page(connection: Connection) -> None:
+    """Browsers send a cookie from any port of the same host, so SameSite is not enough."""
+    headers = connection.headers
+    if site := headers.get("sec-fetch-site"):
+        ours = site in ("same-origin", "none")
+    else:
+        ours = "origin" not in headers or urlsplit(headers["origin"]).netloc == headers.get("host")
+    if not ours:
+        raise Forbidden(
+            "cross_origin", "The app's cookie works only from the app's own pages. Use a token."
+        )
+
+
+def session_cookie(request: ApiRequest, token: str) -> Cookie:
+    return Cookie(
+        key=COOKIE,
+        value=token,
+        max_age=int(accounts.BROWSER_SESSION_LIFE.total_seconds()),
+        httponly=True,
+        samesite="lax",
+        secure=request.url.scheme == "https",
+    )
+
+
+async def provide_caller(request: ApiRequest) -> Caller:
+    repeatable_as = None
+    if request.method == "POST" and (key := request.headers.get("idempotency-key")):
+        if len(key) > MAX_KEY_CHARS:
+            raise Invalid(
+                "idempotency_key_too_long",
+                f"An Idempotency-Key has at most {MAX_KEY_CHARS} characters. Send a UUID.",
+            )
+        repeatable_as = key, await _fingerprint(request)
+    return Caller(request.engine, request.state.user, request.state.correlation_id, repeatable_as)
+
+
+async def provide_story(caller: TheCaller, story_id: FromPath[str]) -> Scope:
+    return await Scope.of_caller(caller, story_id)
+
+
+async def _fingerprint(request: ApiRequest) -> bytes:
+    digest = hashlib.sha256(f"{request.url.path}\n".encode())
+    if not request.takes_upload:
+        digest.update(await request.body())
+    # An upload is known by its file, since the boundary around it changes each time it is sent.
+    elif isinstance(file := cast(object, (await request.form()).get("file")), UploadFile):
+        digest.update(await file.read())
+        await file.seek(0)
+    return digest.digest()

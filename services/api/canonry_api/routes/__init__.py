@@ -1,0 +1,1 @@
+"""The routes, by feature. The structs here are the public shapes."""

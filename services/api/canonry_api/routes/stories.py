@@ -1,0 +1,155 @@
+"""Stories as wholes, their logs and their background work."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from litestar import Router, get, post
+from litestar.params import JSONBody
+from msgspec import Meta, Struct
+
+from canonry_api.http.bodies import Body, Name, as_name, shown_as
+from canonry_api.http.callers import TheCaller, TheStory
+from canonry_api.http.pages import Page, ThePage, page_of
+from canonry_api.routes.turns import Turn
+from canonry_domain.characters.card import Card
+from canonry_domain.jobs import JobKind
+from canonry_domain.log.event import Source
+from canonry_domain.problems import NotFound
+from canonry_engine import stories
+from canonry_engine.jobs import status
+
+DEFAULT_PERSONA = "Player"
+MAX_CAST = 100
+
+
+class NewPersona(Body):
+    name: Name
+    description: str | None = None
+
+
+class NewStory(Body):
+    title: Name
+    character_ids: Annotated[list[str], Meta(min_length=1, max_length=MAX_CAST)]
+    persona: NewPersona | None = None
+    lorebook_ids: list[str] | None = None
+    scenario_id: str | None = None
+
+
+class CastMember(Struct):
+    id: str
+    name: str
+    has_portrait: bool
+
+
+class Persona(Struct):
+    id: str
+    name: str
+    description: str
+
+
+class Story(Struct, kw_only=True):
+    id: str
+    title: str
+    cast: list[CastMember]
+    persona: Persona
+    version: int
+    pending_jobs: int
+    failed_jobs: int
+    played_at: datetime
+    last_turn: Turn | None
+
+
+class Event(Struct):
+    version: int
+    type: str
+    schema: int
+    at: datetime
+    actor: str
+    correlation_id: str
+    sources: list[Source]
+    payload: dict[str, Any]
+    text: Annotated[Any, Meta(description="All of the event's free text.")]
+
+
+class Rebuilt(Struct):
+    events: int
+    digest_before: str
+    digest_after: str
+
+
+class JobError(Struct):
+    code: str
+    detail: str
+
+
+class Job(Struct):
+    kind: JobKind
+    source_id: str
+    state: Literal["waiting", "running", "backing_off", "failed", "blocked"]
+    attempts: int
+    error: JobError | None
+
+
+def show(overview: stories.Overview) -> Story:
+    story = overview.story
+    return Story(
+        id=overview.id,
+        title=story.title,
+        cast=[CastMember(m.id, m.name, m.id in overview.with_portraits) for m in story.cast],
+        persona=Persona(story.persona.id, story.persona.name, overview.persona.description),
+        version=story.version,
+        pending_jobs=overview.pending_jobs,
+        failed_jobs=overview.failed_jobs,
+        played_at=overview.played_at,
+        last_turn=shown_as(Turn)(overview.last_turn) if overview.last_turn else None,
+    )
+
+
+@post("/stories")
+async def create_story(caller: TheCaller, data: JSONBody[NewStory]) -> Story:
+    """It opens with the first character's greeting."""
+    if data.lorebook_ids or data.scenario_id:
+        raise NotFound("lorebook" if data.lorebook_ids else "scenario", "your library")
+    given = data.persona or NewPersona(name=DEFAULT_PERSONA)
+    persona = Card(name=as_name(given.name, "persona.name"), description=given.description or "")
+    title = as_name(data.title, "title")
+    return show(await stories.create_story(caller, title, data.character_ids, persona))
+
+
+@get("/stories")
+async def list_stories(caller: TheCaller, page: ThePage) -> Page[Story]:
+    """The last played first."""
+    return page_of(await stories.list_stories(caller, page), show)
+
+
+@get()
+async def get_story(story: TheStory) -> Story:
+    return show(await stories.get_story(story))
+
+
+@get("/events")
+async def list_events(story: TheStory, ordered_page: ThePage) -> Page[Event]:
+    return page_of(await stories.list_events(story, ordered_page), shown_as(Event))
+
+
+@post("/rebuild", status_code=200)
+async def rebuild(story: TheStory) -> Rebuilt:
+    """Fold the log into fresh projections. Equal digests mean that nothing had drifted."""
+    return shown_as(Rebuilt)(await stories.rebuild_story(story))
+
+
+@get("/jobs")
+async def list_jobs(story: TheStory, page: ThePage) -> Page[Job]:
+    """What the story is still owed, those in trouble first. A `blocked` job has no model."""
+    return page_of(await status.list_jobs(story, page), shown_as(Job))
+
+
+@post("/jobs/retry", status_code=204)
+async def retry_jobs(story: TheStory) -> None:
+    await status.retry_jobs(story)
+
+
+router = Router("/", tags=["Stories"], route_handlers=[create_story, list_stories])
+story_router = Router(
+    "/", tags=["Stories"], route_handlers=[get_story, list_events, rebuild, list_jobs, retry_jobs]
+)

@@ -1,0 +1,62 @@
+"""Which routes stand where, and behind which check."""
+
+from litestar import Router
+from litestar.di import Provide
+
+from canonry_api.http.callers import provide_caller, provide_story, signed_in
+from canonry_api.http.pages import provide_ordered_page, provide_page
+from canonry_api.http.request import ApiRequest
+from canonry_api.routes import (
+    characters,
+    context,
+    memory,
+    providers,
+    service,
+    stories,
+    timeline,
+    turns,
+)
+
+API_ROOT = "/api/v1"
+
+
+def api_router() -> Router:
+    within_a_story = Router(
+        "/stories/{story_id:str}",
+        dependencies={"story": Provide(provide_story)},
+        route_handlers=[
+            stories.story_router,
+            turns.story_router,
+            timeline.story_router,
+            memory.story_router,
+            context.story_router,
+        ],
+    )
+    for_users = Router(
+        API_ROOT,
+        guards=[signed_in],
+        security=[{"bearer": []}, {"cookie": []}],
+        dependencies={
+            "caller": Provide(provide_caller),
+            "page": Provide(provide_page),
+            "ordered_page": Provide(provide_ordered_page),
+        },
+        route_handlers=[
+            Router("/", tags=["Service"], route_handlers=[service.get_status]),
+            providers.router,
+            characters.router,
+            stories.router,
+            within_a_story,
+        ],
+    )
+    for_anyone = Router(
+        "/",
+        tags=["Service"],
+        route_handlers=[
+            service.alive,
+            service.ready,
+            service.follow_sign_in_link,
+            Router(API_ROOT, route_handlers=[service.sign_in]),
+        ],
+    )
+    return Router("/", request_class=ApiRequest, route_handlers=[for_users, for_anyone])

@@ -1,0 +1,51 @@
+"""A worker process: dramatiq's threads, and one event loop that owns the engine."""
+
+import asyncio
+import signal
+import threading
+from contextlib import AsyncExitStack, aclosing, suppress
+
+import dramatiq
+import structlog
+from dramatiq.asyncio import get_event_loop_thread
+from dramatiq.middleware import AsyncIO
+
+from canonry_domain.problems import Unavailable
+from canonry_engine.engine import make_broker, open_engine
+from canonry_engine.jobs.sweep import SWEEP_SECONDS, sweep
+from canonry_engine.logs import configure_logs
+from canonry_engine.settings import Settings
+from canonry_workers.actors import AT_ONCE, Actor
+
+POLL_MILLISECONDS = 100
+STOP_MILLISECONDS = 1_000
+
+log = structlog.get_logger()
+
+
+def serve(settings: Settings) -> None:
+    configure_logs(settings)
+    stop = threading.Event()
+    for signum in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signum, lambda *_: stop.set())
+    broker = make_broker(settings.redis_url, [AsyncIO()])
+    worker = dramatiq.Worker(broker, worker_threads=1, worker_timeout=POLL_MILLISECONDS)
+    worker.start()
+    try:
+        loop_thread = get_event_loop_thread()
+        assert loop_thread, "The AsyncIO middleware starts it with the worker."
+        loop_thread.run_coroutine(_work(settings, broker, stop))
+    finally:
+        worker.stop(STOP_MILLISECONDS)
+
+
+async def _work(settings: Settings, broker: dramatiq.Broker, stop: threading.Event) -> None:
+    async with open_engine(settings) as engine, AsyncExitStack() as actors:
+        engine.embeddings.start_loading()
+        for kind in AT_ONCE:
+            await actors.enter_async_context(aclosing(Actor(engine, kind, broker)))
+        log.info("worker.ready")
+        while not stop.is_set():
+            with suppress(Unavailable):
+                await sweep(engine)
+            await asyncio.to_thread(stop.wait, SWEEP_SECONDS)

@@ -1,0 +1,69 @@
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+
+from tests.support.api import Api
+from tests.support.model_server import ModelServer
+from tests.support.servers import real_servers
+from tests.support.stack import running_stack
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def servers():
+    with real_servers() as servers:
+        yield servers
+
+
+@pytest.fixture(scope="session")
+def shared_stack(servers):
+    with running_stack(servers) as stack:
+        yield stack
+
+
+@pytest.fixture
+def stack(shared_stack):
+    """A real API and worker on an empty database. The processes serve many tests."""
+    seen = {process: len(process.log_text()) for process in shared_stack.processes}
+    yield shared_stack
+    logged = "".join(process.log_text()[start:] for process, start in seen.items())
+    shared_stack.empty()
+    assert '"exception"' not in logged, logged
+    assert "Traceback" not in logged, logged
+
+
+@pytest.fixture
+def own_stack(servers):
+    """Makes a stack and its client, for a test that kills processes or changes settings."""
+    with ExitStack() as cleanup:
+
+        def start(**settings):
+            stack = cleanup.enter_context(running_stack(servers, **settings))
+            return stack, cleanup.enter_context(Api.open(stack.url, stack.token))
+
+        yield start
+
+
+@pytest.fixture
+def model(request):
+    if "stack" in request.fixturenames:
+        # So that the model hangs up, and ends any open turn, before the stack is emptied.
+        request.getfixturevalue("stack")
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def api(stack):
+    with Api.open(stack.url, stack.token) as api:
+        yield api
+
+
+@pytest.fixture
+def story(api, model):
+    """Wren, the player, with Mira, and the scripted model routed to every task."""
+    api.connect(model)
+    return api.story("Mira")

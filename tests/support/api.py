@@ -1,0 +1,128 @@
+"""The HTTP API, as briefly as a test can say it."""
+
+import json
+from contextlib import contextmanager
+
+import httpx
+from httpx_sse import connect_sse
+
+from tests.support.model_server import DEFAULT_MODEL
+from tests.support.waiting import wait_until
+
+
+class Api:
+    """`get`, `post` and the rest expect success. `refused` expects a problem, and gives it."""
+
+    def __init__(self, http, prefix="/api/v1"):
+        self.http, self.prefix = http, prefix
+
+    @classmethod
+    @contextmanager
+    def open(cls, url, token):
+        headers = {"Authorization": f"Bearer {token}"}
+        with httpx.Client(base_url=url, headers=headers, timeout=60) as http:
+            yield cls(http)
+
+    def send(self, method, path, body=None, **options):
+        return self.http.request(method, self.prefix + path, json=body, **options)
+
+    def ok(self, method, path, body=None, **options):
+        response = self.send(method, path, body, **options)
+        assert response.is_success, f"{method} {path}: {response.status_code} {response.text}"
+        return response.json() if response.content else None
+
+    def refused(self, method, path, body=None, **options):
+        return problem_in(self.send(method, path, body, **options))
+
+    def get(self, path="", **params):
+        return self.ok("GET", path, params=params)
+
+    def post(self, path, **body):
+        return self.ok("POST", path, body)
+
+    def put(self, path, **body):
+        return self.ok("PUT", path, body)
+
+    def patch(self, path, **body):
+        return self.ok("PATCH", path, body)
+
+    def delete(self, path):
+        return self.ok("DELETE", path)
+
+    def items(self, path, **params):
+        page = self.get(path, **params)
+        more = self.items(path, **params | {"cursor": page["next"]}) if page["next"] else []
+        return page["items"] + more
+
+    def connect(self, model, *, kind="openai", task="narrate", api_key=None, **route):
+        base_url = model.url + ("/v1" if kind == "openai" else "")
+        provider = self.post("/providers", name=task, kind=kind, base_url=base_url, api_key=api_key)
+        self.put(f"/routes/{task}", provider_id=provider["id"], **{"model": DEFAULT_MODEL} | route)
+        return provider
+
+    def story(self, *names, persona="Wren", **card):
+        """A new story with a new character for each name."""
+        cast = [self.post("/characters", name=name, **card)["id"] for name in names or ["Mira"]]
+        return self.story_of(cast, persona)
+
+    def story_of(self, cast, persona="Wren"):
+        story = self.post("/stories", title="A test", character_ids=cast, persona={"name": persona})
+        return Story(self.http, story)
+
+
+class Story(Api):
+    """Paths are under the story's. `story["Mira"]` is a character's or the persona's id."""
+
+    def __init__(self, http, story):
+        super().__init__(http, f"/api/v1/stories/{story['id']}")
+        self.id = story["id"]
+        self._ids = {person["name"]: person["id"] for person in [story["persona"], *story["cast"]]}
+
+    def __getitem__(self, name):
+        return self._ids[name]
+
+    def say(self, text, by=None, **more):
+        return self.post("/messages", text=text, speaker_id=by and self[by], **more)
+
+    def turn(self, text, to=None, **more):
+        return self.post("/turns", text=text, speaker_id=to and self[to], **more)
+
+    def texts(self):
+        return [message["text"] for message in self.items("/messages")]
+
+    def memories(self, **params):
+        return [memory["text"] for memory in self.items("/memories", **params)]
+
+    def events(self, kind):
+        return [event for event in self.items("/events") if event["type"] == kind]
+
+    def recall(self, query, **more):
+        return [hit["text"] for hit in self.post("/recall", query=query, **more)["items"]]
+
+    def prompt(self, name, text=None):
+        context = self.post("/context", speaker_id=self[name], text=text)
+        return "\n".join(message["content"] for message in context["messages"])
+
+    def settle(self):
+        wait_until(lambda: self.get()["pending_jobs"] == 0)
+
+    @contextmanager
+    def stream(self, method, path, body=None, **headers):
+        """An iterator of (event, data, id)."""
+        with connect_sse(
+            self.http, method, self.prefix + path, json=body, headers=headers
+        ) as source:
+            yield ((e.event, json.loads(e.data), e.id) for e in source.iter_sse() if e.data)
+
+
+def problem_in(response):
+    assert response.headers["content-type"].startswith("application/problem+json"), response.text
+    problem = response.json()
+    assert problem["status"] == response.status_code
+    assert problem["detail"]
+    return problem
+
+
+def until(events, name):
+    """The data of the next event called `name`."""
+    return next(data for event, data, _ in events if event == name)

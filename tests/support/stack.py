@@ -1,0 +1,204 @@
+"""Canonry as it runs: an API process and a worker process, on a database of their own."""
+
+import asyncio
+import itertools
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import asyncpg
+import httpx
+import redis
+
+from canonry_engine import accounts, health
+from canonry_engine.engine import open_engine
+from canonry_engine.settings import Settings
+from canonry_models.embedding_files import download
+from canonry_runtime.places import default_cache
+from tests.support.waiting import wait_until
+
+TOKEN = "the-test-admin-token"
+_numbers = itertools.count()
+
+
+def run(coroutine):
+    """On a thread of its own, since Playwright keeps an event loop running on this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
+def sql(database_url, query, *args):
+    async def fetch():
+        db = await asyncpg.connect(database_url)
+        try:
+            return await (db.fetch(query, *args) if ";" not in query else db.execute(query))
+        finally:
+            await db.close()
+
+    return run(fetch())
+
+
+class Process:
+    """One role, run as an operator runs it."""
+
+    def __init__(self, stack, *arguments):
+        self._command = [sys.executable, "-W", "error", "-m", "canonry", *arguments]
+        self._env = stack.env
+        self._ready = f"{arguments[0]}.ready"
+        self._log = stack.folder / f"{arguments[0]}-{next(_numbers)}.log"
+        self._popen = None
+
+    def start(self):
+        with self._log.open("a") as log:
+            self._starts = len(self.logged(self._ready))
+            self._popen = subprocess.Popen(self._command, env=self._env, stdout=log, stderr=log)
+        return self
+
+    def wait_until_ready(self):
+        def ready():
+            assert self._popen.poll() is None, self.log_text()
+            return len(self.logged(self._ready)) > self._starts
+
+        wait_until(ready)
+        return self
+
+    def signal(self, number):
+        self._popen.send_signal(number)
+
+    def stop(self):
+        self._popen.terminate()
+        try:
+            return self._popen.wait(20)
+        finally:
+            self.kill()
+
+    def kill(self):
+        self._popen.kill()
+        self._popen.wait()
+
+    def log_text(self):
+        return self._log.read_text()
+
+    def logged(self, event):
+        lines = self.log_text().split("\n")[:-1]
+        entries = [json.loads(line) for line in lines if line.startswith("{")]
+        return [entry for entry in entries if entry["event"] == event]
+
+
+class Stack:
+    def __init__(self, folder, database_url, redis_url, settings):
+        self.folder, self.database_url, self.redis_url = folder, database_url, redis_url
+        self.token = TOKEN
+        self.env = {
+            **{name: value for name, value in os.environ.items() if "CANONRY_" not in name},
+            "CANONRY_HOME": str(folder / "home"),
+            "CANONRY_CACHE": str(default_cache()),
+            "CANONRY_DATABASE_URL": database_url,
+            "CANONRY_REDIS_URL": redis_url,
+            "CANONRY_ADMIN_TOKEN": TOKEN,
+            "CANONRY_LOG_FORMAT": "json",
+            **{f"CANONRY_{name.upper()}": str(value) for name, value in settings.items()},
+        }
+        self.settings = Settings.from_env(self.env)
+        self.processes = []
+        self.api = self.add_api()
+        self.url = self.api.url
+        self.worker = self.add_worker()
+
+    def add_api(self):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        process = Process(self, "api", "--port", str(port))
+        process.url = f"http://127.0.0.1:{port}"
+        self.processes.append(process)
+        return process
+
+    def add_worker(self):
+        self.processes.append(Process(self, "worker"))
+        return self.processes[-1]
+
+    def restart(self):
+        for process in self.processes:
+            process.stop()
+        for process in [process.start() for process in self.processes]:
+            process.wait_until_ready()
+
+    def sql(self, query, *args):
+        return sql(self.database_url, query, *args)
+
+    def wipe_redis(self):
+        with closing(redis.Redis.from_url(self.redis_url)) as client:
+            client.flushdb()
+
+    def sign_in_link(self):
+        async def issue():
+            async with open_engine(self.settings) as engine:
+                return await accounts.issue_sign_in_path(engine)
+
+        return self.url + run(issue())
+
+    def wait_until_quiet(self):
+        """Until the worker has been heard from."""
+        headers = {"Authorization": f"Bearer {TOKEN}"}
+        wait_until(
+            lambda: "no_worker" not in httpx.get(f"{self.url}/api/v1/status", headers=headers).text
+        )
+
+    def empty(self):
+        """Back to a new database, which is far quicker than new processes."""
+        wait_until(lambda: not self.sql("SELECT FROM turn_leases"))
+        tables = self.sql(
+            "SELECT tablename FROM pg_tables WHERE schemaname = 'public' "
+            "AND tablename NOT IN ('migrations', 'users')"
+        )
+        deletes = "".join(f"DELETE FROM {table};" for (table,) in tables)
+        # Only a superuser can switch the triggers off like this.
+        self.sql(
+            f"SET session_replication_role = replica; DELETE FROM jobs; {deletes}"
+            "DELETE FROM users WHERE id <> 'admin';"
+        )
+
+
+@contextmanager
+def running_stack(servers, **settings):
+    """`settings` are the CANONRY_ variables, in lower case and without the prefix."""
+    number = next(_numbers)
+    name = f"stack_{os.getpid()}_{number}"
+    sql(servers.database_url, f"CREATE DATABASE {name}")
+    database_url = urlsplit(servers.database_url)._replace(path=f"/{name}").geturl()
+    with tempfile.TemporaryDirectory() as folder, _redis_database(servers) as redis_url:
+        stack = Stack(Path(folder), database_url, redis_url, settings)
+        if "embedding_model" not in settings:
+            download(stack.settings.embedding_model, stack.settings.cache / "models")
+        run(health.migrate(stack.settings))
+        try:
+            for process in [process.start() for process in stack.processes]:
+                process.wait_until_ready()
+            stack.wait_until_quiet()
+            yield stack
+        finally:
+            for process in stack.processes:
+                process.kill()
+            sql(servers.database_url, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+_free_redis_databases = list(range(1, 16))
+
+
+@contextmanager
+def _redis_database(servers):
+    number = _free_redis_databases.pop()
+    url = f"{servers.redis_url}?db={number}"
+    try:
+        yield url
+    finally:
+        with closing(redis.Redis.from_url(url)) as client:
+            client.flushdb()
+        _free_redis_databases.append(number)
