@@ -18,7 +18,6 @@ from canonry_models.calls import ChatRequest, Finish, ModelInfo, Server
 from canonry_models.connections import Connections
 from canonry_models.dialects import DIALECTS
 from canonry_models.dialects.dialect import Delta
-from canonry_models.failures import ModelFailure
 from canonry_models.schemas import portable
 
 T = TypeVar("T")
@@ -106,6 +105,7 @@ class ModelClient:
         now = asyncio.get_running_loop().time
         deadline = now() + self._limits.first_word_seconds
         understood = begun = finished = False
+        event = ""
         try:
             # No time-out spans a yield: there it would cancel whatever the consumer is awaiting.
             async with asyncio.timeout_at(deadline):
@@ -113,13 +113,9 @@ class ModelClient:
             async with aclosing(response), aclosing(dialect.events(response)) as events:
                 while True:
                     async with asyncio.timeout_at(deadline):
-                        event = await anext(events, None)
-                    if event is None:
-                        return
-                    try:
-                        delta = _read(event, dialect.read_event, server, request)
-                    except ValueError:
-                        raise _unreadable(event, server, understood=understood) from None
+                        event = await anext(events)
+                    if not (delta := _read(event, dialect.read_event, server, request)):
+                        continue
                     understood = True
                     yield delta
                     if delta.finish and not finished:
@@ -129,8 +125,14 @@ class ModelClient:
         except TimeoutError:
             if not finished:
                 raise failures.too_slow(self._limits, begun=begun) from None
-        except httpx.RequestError:
-            return  # Whether anything is missing depends on whether the finish came.
+        except msgspec.ValidationError as error:
+            if understood and not finished:
+                raise failures.model_error(server, f"an unreadable event: {error}") from None
+        except (StopAsyncIteration, httpx.RequestError, ValueError):
+            pass  # However the stream ended, the reply is whole if the finish came.
+        if event.strip() and not understood:
+            sent = "a web page" if refusals.is_page(event) else "something other than a reply"
+            raise failures.wrong_address(server, f"it sent {sent}")
 
 
 def _read(text: str, reader: Callable[[Any], T], server: Server, request: ChatRequest | None) -> T:
@@ -142,13 +144,6 @@ def _read(text: str, reader: Callable[[Any], T], server: Server, request: ChatRe
     if refusals.error_in(document):
         raise refusals.explain(200, text, server, request)
     return reader(document)
-
-
-def _unreadable(event: str, server: Server, *, understood: bool) -> ModelFailure:
-    if understood:
-        return failures.reply_cut()
-    sent = "a web page" if refusals.is_page(event) else "something other than a reply"
-    return failures.wrong_address(server, f"it sent {sent}")
 
 
 def _unwrap(text: str) -> str:

@@ -1,5 +1,6 @@
 """HTTP to model servers: a response that has status 200, or the failure that explains why not."""
 
+import functools
 import json
 from typing import Any
 
@@ -13,6 +14,8 @@ from canonry_models.failures import ModelFailure
 
 CONNECT_SECONDS = 10
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+_tls = functools.cache(httpx.create_ssl_context)  # Loading the certificates blocks the loop.
 
 
 class Connections:
@@ -91,7 +94,8 @@ class Connections:
             limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
             try:
                 self._clients[local] = httpx.AsyncClient(
-                    transport=httpx.AsyncHTTPTransport(limits=limits) if local else None,
+                    verify=_tls(),
+                    trust_env=not local,
                     limits=limits,
                     timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
                 )

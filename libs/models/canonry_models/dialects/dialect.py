@@ -32,6 +32,7 @@ class Dialect(Protocol):
     def events(self, response: httpx.Response) -> AsyncGenerator[str]:
         """The JSON text of each event, without keep-alives."""
 
-    def read_event(self, event: Any) -> Delta: ...
+    def read_event(self, event: Any) -> Delta | None:
+        """None for an event that is no part of a reply, as some gateways add."""
 
     def read_models(self, listing: Any) -> list[ModelInfo]: ...

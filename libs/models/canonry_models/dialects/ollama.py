@@ -22,7 +22,7 @@ class _Message(Struct):
 
 
 class _Line(Struct):
-    done: bool
+    done: bool | None = None
     message: _Message | None = None
     done_reason: str | None = None
     prompt_eval_count: int | None = None
@@ -66,8 +66,10 @@ async def events(response: httpx.Response) -> AsyncGenerator[str]:
         yield rest
 
 
-def read_event(event: Any) -> Delta:
+def read_event(event: Any) -> Delta | None:
     line = msgspec.convert(event, _Line)
+    if line.done is None and line.message is None:
+        return None
     message = line.message or _Message()
     usage = None
     if line.prompt_eval_count is not None and line.eval_count is not None:

@@ -91,8 +91,10 @@ async def events(response: httpx.Response) -> AsyncGenerator[str]:
                 yield event.data
 
 
-def read_event(event: Any) -> Delta:
+def read_event(event: Any) -> Delta | None:
     chunk = msgspec.convert(event, _Chunk)
+    if chunk.choices is None and chunk.usage is None:
+        return None
     choice = chunk.choices[0] if chunk.choices else _Choice()
     message = choice.delta or choice.message or _Message()
     counts = chunk.usage or _Usage()
@@ -102,7 +104,7 @@ def read_event(event: Any) -> Delta:
     return Delta(
         text=message.content or "",
         thought=message.reasoning_content or message.reasoning or "",
-        finish=choice.finish_reason,
+        finish=choice.finish_reason or ("stop" if choice.message and not choice.delta else None),
         usage=usage,
     )
 
