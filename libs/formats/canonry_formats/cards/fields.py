@@ -90,7 +90,7 @@ class Fields:
                 f"The card's {field} holds something that is not text. It was skipped."
             )
         texts = (str(item) for item in items if type(item) in (str, int, float))
-        return tuple(re.sub(r"\r+\n?", "\n", text).strip() for text in texts if text.strip())
+        return tuple(re.sub(r"\r\n?", "\n", text).strip() for text in texts if text.strip())
 
     def _label(self, field: str) -> str:
         label = one_line(self.text(field))

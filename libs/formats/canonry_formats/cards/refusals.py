@@ -16,6 +16,7 @@ ZIP_END_BYTES = 22
 OTHER_PICTURE = re.compile(rb"\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(avif|heic)", re.DOTALL)
 # An opening bracket, after any white space, byte order mark, or the zeros of UTF-16.
 JSON_START = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff]*+([\[{]|\Z)")
+JSON_AFTER_TEXT = re.compile(rb'[^{<\x00]{1,1000}\{\s*"')
 LOREBOOK_KEYS = {"entries", "lorebookVersion"}
 CHAT_KEYS = {"chat_metadata", "user_name", "mes", "messages"}
 
@@ -67,6 +68,12 @@ def not_json(data: bytes, problem: Invalid, limits: Limits) -> Invalid:
     if isinstance(problem, TooLarge):
         return problem
     if not JSON_START.match(data):
+        if JSON_AFTER_TEXT.match(data):
+            return Invalid(
+                "invalid_json",
+                "The file has text before its JSON, such as a comment or a ``` line. "
+                "Delete all that is outside the outermost { and }.",
+            )
         return Invalid("unknown_file", f"The file is neither a PNG nor JSON. {WANTED}")
     try:
         # A chat file has one JSON object on each line.
