@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.api import Api, Story, until
+from tests.support.api import Api, until
 from tests.support.facts import narrations
 from tests.support.model_server import Cut, Fail, Hold, Reply
 from tests.support.waiting import wait_until
@@ -191,7 +191,7 @@ def test_another_api_process_can_follow_and_stop_a_turn_that_outlives_its_lease(
     wait_until(lambda: stack.sql("SELECT now() > $1::timestamptz + '1.5 s'", first_expiry)[0][0])
 
     with Api.open(other.url, stack.token) as elsewhere:
-        there = Story(elsewhere.http, story.get())
+        there = elsewhere.story_at(story.get())
         with there.stream("GET", f"/turns/{turn['id']}/stream") as events:
             assert until(events, "token") == {"text": "So far"}
             there.post(f"/turns/{turn['id']}/stop")

@@ -54,8 +54,8 @@ class Api:
         more = self.items(path, **params | {"cursor": page["next"]}) if page["next"] else []
         return page["items"] + more
 
-    def connect(self, model, *, kind="openai", task="narrate", api_key=None, **route):
-        base_url = model.url + ("/v1" if kind == "openai" else "")
+    def connect(self, server, /, *, kind="openai", task="narrate", api_key=None, **route):
+        base_url = server.url + ("/v1" if kind == "openai" else "")
         provider = self.post("/providers", name=task, kind=kind, base_url=base_url, api_key=api_key)
         self.put(f"/routes/{task}", provider_id=provider["id"], **{"model": DEFAULT_MODEL} | route)
         return provider
@@ -67,6 +67,9 @@ class Api:
 
     def story_of(self, cast, persona="Wren"):
         story = self.post("/stories", title="A test", character_ids=cast, persona={"name": persona})
+        return self.story_at(story)
+
+    def story_at(self, story):
         return Story(self.http, story)
 
 

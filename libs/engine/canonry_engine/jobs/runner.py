@@ -74,6 +74,8 @@ async def _run(engine: Engine, lease: Lease) -> None:
             await _put_back(engine, lease, _KILLS_WORKERS)
         elif await run_while(_WORK[lease.kind](scope, lease), _hold(engine, lease)):
             log.info("job.finished", source_id=lease.source_id)
+        else:
+            raise LeaseLost
     except LeaseLost:
         log.info("job.overtaken", source_id=lease.source_id)
     except asyncio.CancelledError:

@@ -2,7 +2,6 @@
 
 import hashlib
 from typing import Any, cast
-from urllib.parse import urlsplit
 
 from litestar.connection import ASGIConnection
 from litestar.datastructures import Cookie, UploadFile
@@ -43,7 +42,9 @@ def require_own_page(connection: Connection) -> None:
     if site := headers.get("sec-fetch-site"):
         ours = site in ("same-origin", "none")
     else:
-        ours = "origin" not in headers or urlsplit(headers["origin"]).netloc == headers.get("host")
+        ours = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get(
+            "host"
+        )
     if not ours:
         raise Forbidden(
             "cross_origin", "The app's cookie works only from the app's own pages. Use a token."

@@ -1,0 +1,126 @@
+import hashlib
+import io
+
+import httpx
+from PIL import Image
+
+from tests.support.api import Api, problem_in
+from tests.support.cards import card_png
+
+KEY = "sk-a-very-secret-key"
+
+
+def test_health_and_the_schema_need_no_token(stack):
+    for path in ("/healthz", "/readyz", "/openapi.json"):
+        response = httpx.get(stack.url + path)
+        assert response.status_code == 200
+        assert "default-src 'self'" in response.headers["Content-Security-Policy"]
+
+
+def test_a_sign_in_link_works_once(stack):
+    link = stack.sign_in_link()
+    with httpx.Client(base_url=stack.url) as first, httpx.Client(base_url=stack.url) as second:
+        signed_in = first.get(link)
+        assert second.get(link).headers["location"] == "/?sign_in=expired"
+
+        assert "HttpOnly" in signed_in.headers["set-cookie"]
+        assert first.get("/api/v1/status").json()["user"]["role"] == "admin"
+        assert second.get("/api/v1/status").status_code == 401
+
+
+def test_the_cookie_cannot_be_used_by_another_sites_page(stack):
+    with httpx.Client(base_url=f"{stack.url}/api/v1") as browser:
+        assert browser.post("/sign-in", json={"token": stack.token}).status_code == 204
+
+        def create(**headers):
+            return browser.post("/characters", json={"name": "Mira"}, headers=headers).status_code
+
+        assert create(Origin=stack.url) == create(**{"Sec-Fetch-Site": "same-origin"}) == 201
+        assert create(Origin="http://127.0.0.1:1") == create(Origin="http://[") == 403
+        assert create(**{"Sec-Fetch-Site": "same-site"}) == 403
+
+
+def test_another_user_finds_nothing_of_the_admins_and_cannot_set_up_models(api, stack):
+    story = api.story("Mira")
+    stack.sql("INSERT INTO users VALUES ('guest', 'Guest', 'user')")
+    stack.sql("INSERT INTO tokens VALUES ($1, 'guest', 'bearer')", hashlib.sha256(b"g").digest())
+
+    with Api.open(stack.url, "g") as guest:
+        assert guest.items("/stories") == guest.items("/characters") == []
+        for path in (f"/stories/{story.id}/messages", f"/characters/{story['Mira']}"):
+            assert guest.refused("GET", path)["status"] == 404
+        body = {"title": "Mine", "character_ids": [story["Mira"]]}
+        assert guest.refused("POST", "/stories", body)["status"] == 404
+        assert guest.refused("GET", "/providers")["status"] == 403
+
+
+def test_a_key_reaches_its_server_and_is_nowhere_else_in_the_clear(api, model, stack):
+    model.api_key = KEY
+    provider = api.connect(model, api_key=f" {KEY}\n")
+
+    assert api.story().turn("Hello.")["reply"]
+    assert api.items(f"/providers/{provider['id']}/models")[0]["id"] == "test-model"
+
+    assert provider["has_key"]
+    ((sealed,),) = stack.sql("SELECT sealed_key FROM providers")
+    seen = [str(provider), str(api.items("/providers")), sealed.decode(), stack.api.log_text()]
+    assert not [text for text in seen if KEY in text]
+    assert (stack.settings.home / "secret.key").stat().st_mode & 0o077 == 0
+
+
+def test_a_stored_key_does_not_follow_a_provider_to_another_host(api, model):
+    path = f"/providers/{api.connect(model, api_key=KEY)['id']}"
+    moved = {"base_url": "http://127.0.0.1:1/v1"}
+
+    assert api.refused("PATCH", path, moved)["code"] == "key_needed_again"
+    assert api.patch(path, name="Renamed")["has_key"]
+    assert not api.patch(path, **moved, api_key="")["has_key"]
+
+
+def test_a_key_sealed_under_another_secret_is_explained(api, model, stack):
+    api.connect(model, api_key=KEY)
+    stack.sql("UPDATE providers SET sealed_key = 'gAAAA'")
+    assert api.story().refused("POST", "/turns", {"text": "Hi."})["code"] == "key_unreadable"
+
+
+def test_a_server_can_be_tested_before_it_is_saved(api, model):
+    model.api_key, model.models = KEY, ["b", "a"]
+    server = {"kind": "openai", "base_url": f"{model.url}/v1"}
+
+    assert problem_in(api.send("POST", "/providers/test", server))["code"] == "wrong_key"
+    listed = api.post("/providers/test", **server, api_key=KEY)
+
+    assert [each["id"] for each in listed["items"]] == ["a", "b"]
+    assert api.items("/providers") == []
+
+
+def test_removing_a_provider_removes_its_routes(api, model):
+    provider = api.connect(model, context_tokens=1_000)
+    assert [(r["task"], r["reply_tokens"]) for r in api.items("/routes")] == [("narrate", 250)]
+    api.delete(f"/providers/{provider['id']}")
+    assert api.items("/routes") == []
+
+
+def test_a_card_brings_its_portrait_and_its_greeting(api):
+    card = card_png(version=3, name="Wren", nickname="Keeper", alternate_greetings=["Hush."])
+    imported = api.ok("POST", "/imports", files={"file": ("wren.png", card)})
+    character = api.get(f"/characters/{imported['id']}")
+    story = api.story_of([imported["id"]], persona="Tam")
+
+    assert (imported["kind"], imported["name"]) == ("character", "Wren")
+    assert character["alternate_greetings"] == ["Hush."]
+    assert story.texts() == ["Shut the door, Tam. I am Keeper."]
+    assert story.get()["cast"] == [{"id": imported["id"], "name": "Wren", "has_portrait": True}]
+    portrait = api.send("GET", f"/characters/{imported['id']}/portrait")
+    assert portrait.headers["content-type"] == "image/webp"
+    assert Image.open(io.BytesIO(portrait.content)).size == (48, 64)
+
+
+def test_stories_are_listed_last_played_first(api):
+    first, second, third = api.story(), api.story(), api.story()
+    first.say("Back again.")
+    assert [each["id"] for each in api.items("/stories", limit=2)] == [
+        first.id,
+        third.id,
+        second.id,
+    ]

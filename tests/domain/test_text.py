@@ -1,0 +1,71 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from canonry_domain.characters.macros import expand
+from canonry_domain.recall.chunks import chunks
+from canonry_domain.recall.terms import terms
+from canonry_domain.text import clean
+from canonry_domain.timeline.reply import ReplyGate
+
+
+@given(st.text(st.characters(codec=None, categories=["Cc", "Cs", "L", "So"])))
+def test_cleaned_text_can_always_be_stored_and_good_text_is_untouched(text):
+    assert b"\0" not in clean(text).encode()
+    assert clean(clean(text)) == clean(text)
+
+
+@given(st.text(".!? \n。ab語"), st.integers(1, 30))
+def test_chunks_fit_and_lose_nothing_but_space(text, size):
+    parts = chunks(text, size)
+    assert all(0 < len(part) <= size for part in parts)
+    assert "".join("".join(parts).split()) == "".join(text.split())
+
+
+def test_chunks_end_with_sentences():
+    assert chunks('He said "Go." Dr. Vane went. It rained.', 20) == [
+        'He said "Go."',
+        "Dr. Vane went.",
+        "It rained.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("Bees", "she keeps a bee"),
+        ("北京", "我住在北京市"),
+        ("열쇠", "열쇠는 제단 아래"),
+        ("КЛЮЧ", "ключ тут"),
+    ],
+)
+def test_a_keyword_is_found_in_its_sentence_in_any_script(query, text):
+    assert terms(query)
+    assert set(terms(query)) <= set(terms(text))
+
+
+def test_macros_are_filled_in_any_case_and_unknown_ones_are_left():
+    text = "{{Char}} <BOT> <user> {{ USER }} {{roll:6}}"
+    assert expand(text, char="Mira", user="Wren") == "Mira Mira Wren Wren {{roll:6}}"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("Mira: Hello. Mira: again", "Hello. Mira: again"),
+        ("\n**Mira:** *nods*", "*nods*"),
+        ("mira : Mira: Hi", "Hi"),
+        ("Mira nods.", "Mira nods."),
+        ("Mi", "Mi"),
+        ("*Mira nods*", "*Mira nods*"),
+        ("Mira:", ""),
+    ],
+)
+@given(st.data())
+def test_only_the_speakers_opening_label_is_dropped_however_it_is_split(written, shown, data):
+    cuts = sorted(data.draw(st.sets(st.integers(0, len(written)))) | {0, len(written)})
+    gate = ReplyGate("Mira")
+    passed = [gate.feed(written[start:end]) for start, end in pairwise(cuts)]
+    assert "".join([*passed, gate.close()]) == shown

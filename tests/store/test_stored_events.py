@@ -1,0 +1,38 @@
+"""stored_events.jsonl has a row of every event version shipped. Add to it; never change a line."""
+
+from pathlib import Path
+
+import msgspec
+
+from canonry_domain.log.catalog import EVENT_TYPES
+from canonry_domain.log.fold import evolve
+from canonry_domain.log.state import State
+from canonry_store.log.events import EventRow, decode, encode
+
+ROWS = msgspec.json.Decoder(EventRow).decode_lines(
+    Path(__file__).with_name("stored_events.jsonl").read_bytes()
+)
+
+
+def test_every_event_version_has_a_frozen_sample():
+    assert {(row.type, row.schema) for row in ROWS} == set(EVENT_TYPES)
+
+
+def test_stored_events_are_read_whole():
+    for row in ROWS:
+        assert msgspec.json.decode(msgspec.json.encode(encode(decode(row))), type=EventRow) == row
+
+
+def test_the_stored_log_folds_to_the_story_that_was_played():
+    state = State()
+    for row in ROWS:
+        evolve(state, decode(row))
+
+    assert [message.text for message in state.messages.values()] == [
+        "I keep a heron named Pike.",
+        "The story goes on.",
+        "Long ago.",
+        "And the heron?",
+    ]
+    assert [turn.state for turn in state.turns.values()] == ["done", "failed"]
+    assert sorted(memory.tier for memory in state.memories.values()) == ["canon", "heuristic"]
