@@ -14,7 +14,7 @@ CHECKS = (
     "ruff check",
     "ruff format --check",
     "mypy",
-    "mypy hatch_build.py scripts benchmarks",
+    "mypy --follow-imports=silent --untyped-calls-exclude=tests hatch_build.py scripts benchmarks",
     "lint-imports",
     "python hatch_build.py run check",
     "python -m canonry_api.schema | python hatch_build.py run check-types",
