@@ -1,5 +1,6 @@
 """For tests of real processes: waiting, finding survivors, and a network that is not there."""
 
+import asyncio
 import os
 import socket
 import socketserver
@@ -7,6 +8,7 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 
+import asyncpg
 import psutil
 
 
@@ -30,6 +32,17 @@ def living(processes):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def sql(url, *statements):
+    async def run():
+        connection = await asyncpg.connect(url)
+        try:
+            return [await connection.fetchval(statement) for statement in statements][-1]
+        finally:
+            await connection.close()
+
+    return asyncio.run(run())
 
 
 class _Gate(socketserver.ThreadingTCPServer):

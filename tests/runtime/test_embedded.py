@@ -16,20 +16,9 @@ from canonry_runtime.embedded import embedded_servers, programs_cache, start_ser
 from canonry_runtime.home import current_run
 from canonry_runtime.places import SYSTEM_CACHE, default_cache, is_root
 from canonry_runtime.supervisor import supervise
-from tests.runtime.machine import eventually, living, umask
+from tests.runtime.machine import eventually, living, sql, umask
 
 as_root = pytest.mark.skipif(not is_root(), reason="Only root runs the servers as another user.")
-
-
-def sql(url, *statements):
-    async def run():
-        connection = await asyncpg.connect(url)
-        try:
-            return [await connection.fetchval(statement) for statement in statements][-1]
-        finally:
-            await connection.close()
-
-    return asyncio.run(run())
 
 
 def server_processes(home):
@@ -151,8 +140,8 @@ def test_root_keeps_programs_out_of_a_private_cache_and_changes_no_mode(tmp_path
 
 @as_root
 def test_root_does_not_take_over_another_users_home(tmp_path):
-    (tmp_path / "servers").mkdir()
-    os.chown(tmp_path / "servers", 54321, 54321)
+    (tmp_path / "logs").mkdir()
+    os.chown(tmp_path / "logs", 54321, 54321)
     with pytest.raises(Problem, match="another user"), embedded_servers(tmp_path, default_cache()):
         pass
-    assert (tmp_path / "servers").stat().st_uid == 54321
+    assert list(tmp_path.iterdir()) == [tmp_path / "logs"]

@@ -43,6 +43,8 @@ def find_settings(home: Path) -> "Settings":
         return Settings.from_env(environment(home, database_url, redis_url))
     if run:
         raise Unavailable("not_running", "Canonry is still starting. Try again when it is ready.")
+    if home.is_dir() and not os.access(home, os.X_OK):
+        raise Invalid("home_unusable", f"The home {home} is another user's. Run this as that user.")
     unset = " and ".join(name for name in (DATABASE_URL, REDIS_URL) if not os.environ.get(name))
     raise Unavailable(
         "not_running",

@@ -51,7 +51,7 @@ def up(
             show_result(
                 f"\nCanonry is ready at {address.url}\n"
                 f"Sign in with this link, which works once: {link}\n"
-                "Press Ctrl-C to stop.\n",
+                "Press Ctrl-C to stop.",
                 {"url": address.url, "link": link},
                 as_json=as_json,
             )
@@ -59,7 +59,7 @@ def up(
                 open_browser(link)
             supervisor.wait_until(lambda: False, poll_seconds=IDLE_POLL_SECONDS)
         except Stopped:
-            say("Stopping.")
+            say("\nStopping.")
     say("Stopped.")
 
 

@@ -1,6 +1,5 @@
 """Postgres with pgvector, and Valkey, private to one home and reached through unix sockets."""
 
-import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -76,13 +75,6 @@ def programs_cache(cache: Path) -> Path:
 def _private_folder(home: Path, account: Account | None) -> Path:
     folder = home / "servers"
     folder.mkdir(mode=0o700, exist_ok=True)
-    owner = folder.stat().st_uid
-    if owner != os.geteuid() and not (account and owner == account.uid):
-        raise Invalid(
-            "home_unusable",
-            f"{folder} belongs to another user (id {owner}). "
-            "Start Canonry as the user who made this home, or give it another --home.",
-        )
     folder.chmod(0o700)
     if (data := folder / "postgres").exists():
         data.chmod(0o700)  # A copy may have lost its modes, and Postgres insists on this one.

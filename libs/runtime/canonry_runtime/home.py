@@ -56,6 +56,7 @@ def occupy(home: Path, url: str | None = None) -> Iterator[Run]:
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             (home / "logs").mkdir(mode=0o700, exist_ok=True)
+            _check_own(home)
             stack.enter_context(FileLock(home / "lock", blocking=False, mode=0o600))
             if (killed := last_run(home)) and _clear(killed):
                 say("The last run was killed. Stopped the processes that it left behind.")
@@ -71,6 +72,16 @@ def occupy(home: Path, url: str | None = None) -> Iterator[Run]:
         stack.callback((home / RUN_FILE).unlink, missing_ok=True)
         stack.callback(_clear, run)
         yield run
+
+
+def _check_own(home: Path) -> None:
+    """Root would leave files that the owner cannot use, and act on a record that they wrote."""
+    if (home / "logs").stat().st_uid != os.geteuid():
+        raise Invalid(
+            "home_unusable",
+            f"The home {home} belongs to another user. "
+            "Start Canonry as that user, or give it another --home.",
+        )
 
 
 def _clear(run: Run) -> bool:
