@@ -1,29 +1,9 @@
 from msgspec import Struct
 
-from canonry_domain.recall.terms import stems
+from canonry_domain.recall.terms import normal
 
-ATTRIBUTES = (
-    "age",
-    "birthday",
-    "home",
-    "birthplace",
-    "occupation",
-    "species",
-    "partner",
-    "family",
-    "appearance",
-    "likes",
-    "dislikes",
-    "fears",
-    "owns",
-    "ability",
-    "goal",
-    "past",
-    "location",
-    "other",
-)
-
-_ARTICLES = {"a", "an", "the"}
+SINGLE_VALUED = ("age", "birthday", "birthplace", "home", "occupation", "species", "partner")
+"""A new value for one of these supersedes the old. Every other attribute accumulates."""
 
 
 class Claim(Struct, frozen=True, kw_only=True):
@@ -32,13 +12,30 @@ class Claim(Struct, frozen=True, kw_only=True):
     subject: str
     attribute: str
     value: str
+    denied: bool = False
+    """The claim is that the subject does not have this value."""
 
     @property
     def key(self) -> str:
         """Equal for claims that differ only in case, punctuation, articles and word endings."""
-        subject = self.subject_id or _normal(self.subject)
-        return "|".join((subject, _normal(self.attribute), _normal(self.value)))
+        return f"{self._slot}|{normal(self.value)}|{'no' if self.denied else 'yes'}"
 
+    @property
+    def topic(self) -> str:
+        """Claims that might clash share a topic."""
+        if self.attribute in SINGLE_VALUED:
+            return self._slot
+        return f"{self._slot}|{normal(self.value)}"
 
-def _normal(text: str) -> str:
-    return " ".join(stem for stem in stems(text) if stem not in _ARTICLES)
+    def denies(self, other: "Claim") -> bool:
+        same = (self._slot, normal(self.value)) == (other._slot, normal(other.value))
+        return same and self.denied != other.denied
+
+    def clashes_with(self, other: "Claim") -> bool:
+        if self.denied or other.denied:
+            return self.denies(other)
+        return self.topic == other.topic and self.key != other.key
+
+    @property
+    def _slot(self) -> str:
+        return f"{self.subject_id or normal(self.subject)}|{self.attribute}"

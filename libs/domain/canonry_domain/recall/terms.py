@@ -26,9 +26,9 @@ def terms(text: str) -> list[str]:
     return [_stem(word) for word in _words(text) if word not in _IGNORED]
 
 
-def stems(text: str) -> list[str]:
-    """The stems of all words."""
-    return [_stem(word) for word in _words(text)]
+def normal(text: str) -> str:
+    """The same for phrases that differ only in case, punctuation, articles and word endings."""
+    return " ".join(_stem(word) for word in _words(text) if word not in ("a", "an", "the"))
 
 
 def _words(text: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from canonry_domain.memory.quotes import mentions
+from canonry_domain.quotes import mentions
 from canonry_domain.recall.terms import terms
 
 _FIRST_PERSON = re.compile(r"\b(i|me|my|mine|myself|we|us|our|ours)\b", re.IGNORECASE)

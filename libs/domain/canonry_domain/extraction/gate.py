@@ -13,7 +13,7 @@ from msgspec import Struct
 from canonry_domain.memory.claim import Claim
 from canonry_domain.memory.memory import Mode
 from canonry_domain.memory.proposal import Proposal, Refusal
-from canonry_domain.memory.quotes import find_quote
+from canonry_domain.quotes import find_quote
 from canonry_domain.memory.subjects import Subject, agrees, named_in, resolve
 from canonry_domain.recall.chunks import sentences
 from canonry_domain.recall.terms import terms

@@ -1,0 +1,1 @@
+"""What a model proposes about an exchange, and the one gate that it passes."""

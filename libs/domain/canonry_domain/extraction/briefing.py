@@ -1,0 +1,43 @@
+"""What the extractor and the gate are given: only what all of an exchange's witnesses know."""
+
+from msgspec import Struct
+
+from canonry_domain.memory.claim import Claim
+from canonry_domain.scene.item import SceneItem
+from canonry_domain.threads.kinds import ThreadKind, ThreadState
+
+
+class Said(Struct, frozen=True, kw_only=True):
+    """One message of an exchange."""
+
+    message_id: str
+    speaker_id: str
+    speaker: str
+    text: str
+    withdrawn: frozenset[str] = frozenset()
+    """For a reply: the terms that have since been edited out of, or deleted with, what it answered."""
+
+
+class Person(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    present: bool = True
+    """Whether they witnessed the exchange."""
+    is_player: bool = False
+
+
+class OpenThread(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: ThreadKind
+    state: ThreadState
+    text: str
+
+
+class Briefing(Struct, frozen=True, kw_only=True):
+    people: tuple[Person, ...]
+    """The persona and the cast. The narrator may speak, but is nobody's "I" or "you"."""
+    scene: tuple[SceneItem, ...] = ()
+    threads: tuple[OpenThread, ...] = ()
+    known: tuple[Claim, ...] = ()
+    """The known claims nearest in meaning, so that a fact told again can be told the same way."""

@@ -1,0 +1,1 @@
+"""Where the story is now: the reflex tier."""

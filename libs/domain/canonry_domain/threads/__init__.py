@@ -1,0 +1,1 @@
+"""What is left open: promises, debts, questions and deeds."""
