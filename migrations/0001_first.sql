@@ -210,6 +210,8 @@ CREATE TABLE turn_leases (
     turn_id text NOT NULL,
     correlation_id text NOT NULL,
     expires_at timestamptz NOT NULL,
+    -- It has run out once, and its holder has until `expires_at` to show that it is alive.
+    doubted boolean NOT NULL DEFAULT false,
     stop_requested boolean NOT NULL DEFAULT false
 );
 

@@ -12,6 +12,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def assert_no_traceback(logged):
+    assert '"exception"' not in logged, logged
+    assert "Traceback" not in logged, logged
+
+
 @pytest.fixture(scope="session")
 def servers():
     with real_servers() as servers:
@@ -31,8 +36,7 @@ def stack(shared_stack):
     yield shared_stack
     logged = "".join(process.log_text()[start:] for process, start in seen.items())
     shared_stack.empty()
-    assert '"exception"' not in logged, logged
-    assert "Traceback" not in logged, logged
+    assert_no_traceback(logged)
 
 
 @pytest.fixture
@@ -42,6 +46,7 @@ def own_stack(servers):
 
         def start(**settings):
             stack = cleanup.enter_context(running_stack(servers, **settings))
+            cleanup.callback(lambda: [assert_no_traceback(p.log_text()) for p in stack.processes])
             return stack, cleanup.enter_context(Api.open(stack.url, stack.token))
 
         yield start

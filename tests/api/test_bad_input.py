@@ -7,6 +7,7 @@ import pytest
 from tests.support.api import problem_in
 from tests.support.cards import card_json, plain_png
 from tests.support.model_server import Hold, Reply
+from tests.support.waiting import wait_until
 
 JSON = {"Content-Type": "application/json"}
 
@@ -164,7 +165,35 @@ def test_an_upload_that_is_no_card_is_explained(api, options, names):
     assert api.items("/characters") == []
 
 
+def test_a_card_cannot_grow_past_the_limit_through_its_greeting_or_its_macros(api):
+    for greeting, code in [
+        ("x" * 100_001, "message_too_long"),
+        ("<user>" * 400, "macros_too_long"),
+    ]:
+        card = api.post("/characters", name="Mira", first_message=greeting)
+        body = {"title": "T", "character_ids": [card["id"]], "persona": {"name": "x" * 300}}
+        assert api.refused("POST", "/stories", body)["code"] == code
+    assert api.items("/stories") == []
+
+
+@pytest.mark.parametrize("path", ["/imports", "/characters"])
+def test_a_client_that_hangs_up_mid_body_is_no_fault_of_ours(api, stack, path):
+    def cut_short():
+        yield b"--x"
+        raise InterruptedError
+
+    headers = {"Content-Type": "multipart/form-data; boundary=x", "X-Correlation-ID": path[1:]}
+    with pytest.raises(InterruptedError):
+        api.send("POST", path, content=cut_short(), headers=headers)
+
+    (line,) = wait_until(
+        lambda: [each for each in stack.api.logged("request") if each["correlation_id"] == path[1:]]
+    )
+    assert line["status"] == 400
+
+
 def test_an_unknown_address_or_method_is_a_problem_too(api):
+    assert problem_in(api.http.get("/assets/" + "x" * 5_000))["code"] == "no_such_route"
     assert api.refused("GET", "/nowhere")["code"] == "no_such_route"
     assert api.refused("DELETE", "/stories")["code"] == "method_not_allowed"
 

@@ -141,3 +141,19 @@ def test_a_session_on_request_empties_the_window_and_idle_hours_do_not(api):
     assert transcript() == []
     assert story.post("/sessions") == session
     assert story.say("Much later.", at="2031-01-01T00:00:00Z")["session"] == 3
+
+
+def test_too_much_canon_keeps_the_newest_and_leaves_room_for_the_transcript(api, model):
+    api.connect(model, context_tokens=2_048)
+    story = api.story("Mira")
+    story.say("The last thing said.")
+    for n in range(12):
+        story.post("/memories", text=f"<{n}> {filler(n)}")
+
+    prompt = story.prompt("Mira", "Hm?")
+
+    assert ("<11>" in prompt, "<0>" in prompt, "Wren: The last thing" in prompt) == (
+        True,
+        False,
+        True,
+    )

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from canonry_domain.characters.macros import expand
+from canonry_domain.limits import Limits
 from canonry_domain.recall.chunks import chunks
 from canonry_domain.recall.terms import terms
 from canonry_domain.text import clean
@@ -14,7 +15,9 @@ from canonry_domain.timeline.reply import ReplyGate
 @given(st.text(st.characters(codec=None, categories=["Cc", "Cs", "L", "So"])))
 def test_cleaned_text_can_always_be_stored_and_good_text_is_untouched(text):
     assert b"\0" not in clean(text).encode()
-    assert clean(clean(text)) == clean(text)
+    good = text.encode(errors="ignore").decode().replace("\0", "")
+    assert clean(good) == good
+    assert clean(text).replace("\ufffd", "") == good.replace("\ufffd", "")
 
 
 @given(st.text(".!? \n。ab語"), st.integers(1, 30))
@@ -48,7 +51,7 @@ def test_a_keyword_is_found_in_its_sentence_in_any_script(query, text):
 
 def test_macros_are_filled_in_any_case_and_unknown_ones_are_left():
     text = "{{Char}} <BOT> <user> {{ USER }} {{roll:6}}"
-    assert expand(text, char="Mira", user="Wren") == "Mira Mira Wren Wren {{roll:6}}"
+    assert expand(text, Limits(), char="Mira", user="Wren") == "Mira Mira Wren Wren {{roll:6}}"
 
 
 @pytest.mark.parametrize(

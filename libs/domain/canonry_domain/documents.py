@@ -2,13 +2,29 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from canonry_domain.limits import Limits
 from canonry_domain.problems import Invalid, TooLarge
 
 
-def parse_json(data: bytes | str, limits: Limits, on_text: Callable[[str, str], str]) -> Any:
+class Place(NamedTuple):
+    """Where a value stands. It is spelt out only on demand, as keys may be very long."""
+
+    within: "Place | None"
+    step: str | int
+
+    def __str__(self) -> str:
+        if self.within is None:
+            return "$"
+        return (
+            f"{self.within}[{self.step}]"
+            if isinstance(self.step, int)
+            else f"{self.within}.{self.step:.100}"
+        )
+
+
+def parse_json(data: bytes | str, limits: Limits, on_text: Callable[[str, Place], str]) -> Any:
     """Parse JSON, passing every key and string through `on_text(text, path)`."""
     too_deep = TooLarge(
         "json_too_deep",
@@ -16,7 +32,7 @@ def parse_json(data: bytes | str, limits: Limits, on_text: Callable[[str, str], 
         "Flatten it, or raise the limit.",
     )
 
-    def visit(value: Any, path: str, depth: int) -> Any:
+    def visit(value: Any, path: Place, depth: int) -> Any:
         if isinstance(value, str):
             return on_text(value, path)
         if not isinstance(value, dict | list):
@@ -24,14 +40,14 @@ def parse_json(data: bytes | str, limits: Limits, on_text: Callable[[str, str], 
         if depth > limits.json_depth:
             raise too_deep
         if isinstance(value, list):
-            return [visit(item, f"{path}[{n}]", depth + 1) for n, item in enumerate(value)]
+            return [visit(item, Place(path, n), depth + 1) for n, item in enumerate(value)]
         return {
-            on_text(key, path): visit(item, f"{path}.{key}", depth + 1)
+            on_text(key, path): visit(item, Place(path, key), depth + 1)
             for key, item in value.items()
         }
 
     try:
-        return visit(json.loads(data), "$", 1)
+        return visit(json.loads(data), Place(None, 0), 1)
     except RecursionError:
         raise too_deep from None
     except UnicodeDecodeError as error:

@@ -6,7 +6,6 @@ from contextlib import aclosing, asynccontextmanager, closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from dramatiq.brokers.redis import RedisBroker
 from redis.asyncio import Redis
 
 from canonry_engine.recall.embeddings import Embeddings
@@ -16,7 +15,7 @@ from canonry_engine.vault import Vault
 from canonry_models.client import ModelClient
 from canonry_store.database import Database, connect
 from canonry_store.live.client import open_redis
-from canonry_store.live.workers import make_broker
+from canonry_store.live.workers import Waker, make_broker
 from canonry_store.migrations import require_migrated
 from canonry_store.turn_leases import TurnLease
 
@@ -28,7 +27,7 @@ class Engine:
     settings: Settings
     database: Database
     redis: Redis
-    broker: RedisBroker
+    waker: Waker
     models: ModelClient
     embeddings: Embeddings
     indexes: Indexes
@@ -40,6 +39,11 @@ class Engine:
     def lease_duration(self) -> timedelta:
         return timedelta(seconds=self.settings.lease_seconds)
 
+    @property
+    def renewal_seconds(self) -> float:
+        """How often a lease is renewed, which leaves room to miss several times."""
+        return self.settings.lease_seconds / 6
+
 
 @asynccontextmanager
 async def open_engine(settings: Settings) -> AsyncIterator[Engine]:
@@ -50,13 +54,12 @@ async def open_engine(settings: Settings) -> AsyncIterator[Engine]:
         open_redis(settings.redis_url) as redis,
         aclosing(ModelClient(settings.limits)) as models,
     ):
-        broker = make_broker(settings.redis_url)
-        with closing(broker.client):
+        with closing(Waker(settings.redis_url)) as waker:
             yield Engine(
                 settings=settings,
                 database=database,
                 redis=redis,
-                broker=broker,
+                waker=waker,
                 models=models,
                 embeddings=Embeddings(settings.embedding_model, settings.cache / "models"),
                 indexes=Indexes(settings.embedding_model),

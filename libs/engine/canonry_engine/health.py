@@ -1,5 +1,6 @@
 """Whether things work, and what to do where they do not."""
 
+import asyncio
 from collections.abc import Awaitable
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from canonry_store import jobs, migrations
 from canonry_store.database import connect
 from canonry_store.live.client import open_redis, require_reachable
 from canonry_store.live.workers import last_heartbeat
+
+READY_SECONDS = 5
 
 _NO_WORKER = Unavailable(
     "no_worker",
@@ -32,13 +35,17 @@ async def migrate(settings: Settings) -> list[str]:
 
 
 async def require_ready(engine: Engine) -> None:
-    async with engine.database.connection() as db:
+    async with engine.database.connection() as db, asyncio.timeout(READY_SECONDS):
         await migrations.require_migrated(db)
     await require_reachable(engine.redis)
 
 
 async def notices(engine: Engine) -> list[Problem]:
     """What a player should know about, though play goes on."""
+    try:
+        await require_reachable(engine.redis)
+    except Unavailable as outage:
+        return [Problem(outage.code, f"{outage.detail} Until then, new memories are waiting.")]
     heartbeat = await last_heartbeat(engine.redis)
     found: list[Problem] = [] if heartbeat else [_NO_WORKER]
     if trouble := engine.embeddings.trouble or (heartbeat and heartbeat.embedding_trouble):

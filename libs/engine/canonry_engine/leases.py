@@ -1,8 +1,11 @@
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
-RENEWALS_A_LEASE = 3
+from canonry_domain.problems import Unavailable
+
+OUTAGE_PATIENCE_SECONDS = 120
 
 
 async def run_while(work: Coroutine[Any, Any, None], keep: Coroutine[Any, Any, None]) -> bool:
@@ -17,3 +20,12 @@ async def run_while(work: Coroutine[Any, Any, None], keep: Coroutine[Any, Any, N
     finished = working in done
     (working if finished else keeping).result()
     return finished
+
+
+async def despite_outage(settle: Callable[[], Awaitable[None]]) -> None:
+    """Recording how work ended is worth waiting out a restart of Postgres for."""
+    for _ in range(OUTAGE_PATIENCE_SECONDS):
+        with suppress(Unavailable):
+            return await settle()
+        await asyncio.sleep(1)
+    return await settle()

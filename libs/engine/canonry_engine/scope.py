@@ -8,7 +8,6 @@ from canonry_engine.engine import Engine
 from canonry_store import stories
 from canonry_store.idempotency import IdempotencyKey
 from canonry_store.jobs import Lane
-from canonry_store.live.workers import wake
 from canonry_store.log.append import Author, Decide, append
 
 SYSTEM_ACTOR = "system"
@@ -56,5 +55,5 @@ class Scope:
             appended = await append(
                 db, self.story_id, decide, author=self.author, at=self.engine.now(), creates=creates
             )
-        await wake(self.engine.broker, [Lane(self.story_id, kind) for kind in appended.owed])
+        self.engine.waker.wake(Lane(self.story_id, kind) for kind in appended.owed)
         return appended.created_id

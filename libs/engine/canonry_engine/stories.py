@@ -10,6 +10,7 @@ from canonry_domain.jobs import JobKind
 from canonry_domain.log.event import Event
 from canonry_domain.stories import decide
 from canonry_domain.stories.story import Participant, Story
+from canonry_domain.timeline.decide import check_text
 from canonry_domain.timeline.turn import Turn
 from canonry_engine.ids import new_id
 from canonry_engine.jobs.status import blocked_kinds
@@ -45,12 +46,15 @@ async def create_story(
 
     async def opening(db: Db, _: Story) -> list[Event]:
         cast = [await library.character(db, owner_id, id_) for id_ in dict.fromkeys(character_ids)]
-        first = cast[0].card
+        first, limits = cast[0].card, engine.settings.limits
+        greeting = expand(first.first_message, limits, char=first.called, user=persona.name).strip()
+        if greeting:
+            check_text(greeting, limits, "first_message")
         return decide.create_story(
             title,
             [Participant(member.id, member.revision, member.card.name) for member in cast],
             await library.add(db, "persona", new_id(), owner_id, persona),
-            greeting=expand(first.first_message, char=first.called, user=persona.name),
+            greeting=greeting,
             at=engine.now(),
             new_id=new_id,
         )

@@ -14,11 +14,14 @@ T = TypeVar("T")
 Db: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 CONNECT_TIMEOUT_SECONDS = 10
+COMMAND_TIMEOUT_SECONDS = 60
 MAX_CONNECTIONS = 10
 
 _OUTAGES = (
     OSError,
     asyncpg.InterfaceError,
+    # What asyncpg raises when the server has just closed the connection that is being used.
+    asyncpg.InternalClientError,
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
@@ -39,6 +42,7 @@ class Database:
             min_size=0,
             max_size=MAX_CONNECTIONS,
             timeout=CONNECT_TIMEOUT_SECONDS,
+            command_timeout=COMMAND_TIMEOUT_SECONDS,
             init=_set_codecs,
             reset=_keep_session,
             # Stories differ in size a thousandfold, so one plan cannot serve them all.
@@ -52,7 +56,7 @@ class Database:
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Db]:
         with _outages_explained():
-            async with self._pool.acquire() as db:
+            async with self._pool.acquire(timeout=COMMAND_TIMEOUT_SECONDS) as db:
                 yield cast(Db, db)
 
     @asynccontextmanager
@@ -105,8 +109,8 @@ def _outages_explained() -> Iterator[None]:
             raise
         raise Unavailable(
             "database_unavailable",
-            f"Postgres cannot be used ({error or type(error).__name__}). Try again in a moment. "
-            "If it lasts, check CANONRY_DATABASE_URL and run `canonry doctor`.",
+            f"Postgres cannot be used ({str(error) or type(error).__name__}). Try again in a "
+            "moment. If it lasts, check CANONRY_DATABASE_URL and run `canonry doctor`.",
         ) from error
 
 

@@ -15,7 +15,7 @@ async def memories(db: Db, story_id: str, versions: Range) -> list[Memory]:
 
 
 async def pinned(db: Db, story_id: str) -> list[Memory]:
-    return await MEMORIES.where(db, story_id, "pinned ORDER BY version")
+    return await MEMORIES.where(db, story_id, "pinned ORDER BY version DESC")
 
 
 async def ids_by_claim(db: Db, story_id: str, claim_keys: Iterable[str]) -> dict[str, str]:

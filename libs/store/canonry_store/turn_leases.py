@@ -31,7 +31,7 @@ async def renew(db: Db, lease: TurnLease, duration: timedelta) -> bool:
     return bool(
         await db.fetchval(
             """
-            UPDATE turn_leases SET expires_at = now() + $3::interval
+            UPDATE turn_leases SET expires_at = now() + $3::interval, doubted = false
             WHERE story_id = $1 AND turn_id = $2 RETURNING NOT stop_requested
             """,
             lease.story_id,
@@ -55,8 +55,21 @@ async def release(db: Db, lease: TurnLease) -> bool:
     return bool(await db.fetchval(query, lease.story_id, lease.turn_id))
 
 
-async def expired(db: Db, story_id: str | None = None) -> list[TurnLease]:
-    query = (
-        "SELECT * FROM turn_leases WHERE expires_at < now() AND story_id = coalesce($1, story_id)"
+async def abandoned(db: Db, grace: timedelta, story_id: str | None) -> list[TurnLease]:
+    """The leases that were seen to have run out, and then were not renewed within `grace`.
+
+    After an outage or a laptop's sleep every lease has run out, though its holder is alive.
+    """
+    rows = await db.fetch(
+        """
+        WITH noticed AS (
+            UPDATE turn_leases SET doubted = true, expires_at = now() + $2::interval
+            WHERE expires_at < now() AND story_id = coalesce($1, story_id) AND NOT doubted
+        )
+        SELECT * FROM turn_leases
+        WHERE expires_at < now() AND story_id = coalesce($1, story_id) AND doubted
+        """,
+        story_id,
+        grace,
     )
-    return as_structs(await db.fetch(query, story_id), TurnLease)
+    return as_structs(rows, TurnLease)

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import threading
-from contextlib import AsyncExitStack, aclosing, suppress
+from contextlib import AsyncExitStack, aclosing
 
 import dramatiq
 import structlog
@@ -46,6 +46,10 @@ async def _work(settings: Settings, broker: dramatiq.Broker, stop: threading.Eve
             await actors.enter_async_context(aclosing(Actor(engine, kind, broker)))
         log.info("worker.ready")
         while not stop.is_set():
-            with suppress(Unavailable):
+            try:
                 await sweep(engine)
+            except Unavailable as outage:
+                log.warning("sweep.waiting", code=outage.code)
+            except Exception:
+                log.exception("sweep.crashed")
             await asyncio.to_thread(stop.wait, SWEEP_SECONDS)

@@ -27,7 +27,7 @@ def create_story(
         created,
         SessionStarted(session_id=new_id(), anchor_id=None, at=at, fresh=True),
     ]
-    if greeting.strip():
+    if greeting:
         events.append(
             MessageWritten(
                 message_id=new_id(),

@@ -42,15 +42,16 @@ async def build_context(
         story = await stories.head(db, scope.story_id)
         responder = story.character(responder_id, "speaker_id")
         card, persona = await library.card(db, responder), await library.card(db, story.persona)
-        fixed = frame(responder, card, story.persona, persona)
+        fixed = frame(responder, card, story.persona, persona, scope.engine.settings.limits)
         cue = await _cue(db, scope.story_id, story, responder_id, draft)
         answered = Item(part="transcript", id=cue.message_id, tokens=size(cue.line), reason="cue")
         budget = Budget(budget_tokens, [*fixed.items, answered])
 
         notes = Notes(budget, story.names)
         pins = await memory.pinned(db, scope.story_id)
+        unpinned_tokens = budget.left // 2
         for pinned in await memory.known(db, scope.story_id, responder_id, pins):
-            notes.add_memory(pinned, "pinned")
+            notes.add_memory(pinned, "pinned", leaving=unpinned_tokens)
 
         recall_tokens = budget.recall_share()
         transcript = Transcript(story, responder_id)

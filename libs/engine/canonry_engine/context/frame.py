@@ -6,6 +6,7 @@ from canonry_domain.characters.card import Card
 from canonry_domain.characters.macros import expand
 from canonry_domain.context.budget import MESSAGE_OVERHEAD_TOKENS, estimate_tokens
 from canonry_domain.context.manifest import Item, Part
+from canonry_domain.limits import Limits
 from canonry_domain.stories.story import Participant
 from canonry_engine.prompts import Prompt
 
@@ -19,11 +20,13 @@ class Frame:
     items: list[Item]
 
 
-def frame(responder: Participant, card: Card, player: Participant, persona: Card) -> Frame:
+def frame(
+    responder: Participant, card: Card, player: Participant, persona: Card, limits: Limits
+) -> Frame:
     names = {"char": responder.name, "user": player.name}
 
     def filled(text: str, original: str = "") -> str:
-        return expand(text, char=card.called, user=player.name, original=original).strip()
+        return expand(text, limits, char=card.called, user=player.name, original=original).strip()
 
     main = PROMPT.render("main", **names)
     instructions = PROMPT.render(

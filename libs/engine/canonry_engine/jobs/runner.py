@@ -12,7 +12,7 @@ from canonry_domain.jobs import JobKind
 from canonry_domain.problems import Problem, Unavailable
 from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
-from canonry_engine.leases import RENEWALS_A_LEASE, run_while
+from canonry_engine.leases import despite_outage, run_while
 from canonry_engine.memory.extraction import extract
 from canonry_engine.recall.embed import embed
 from canonry_engine.routes import find_route
@@ -92,7 +92,7 @@ async def _run(engine: Engine, lease: Lease) -> None:
 
 async def _hold(engine: Engine, lease: Lease) -> None:
     while True:
-        await asyncio.sleep(engine.settings.lease_seconds / RENEWALS_A_LEASE)
+        await asyncio.sleep(engine.renewal_seconds)
         with suppress(Unavailable):
             async with engine.database.connection() as db:
                 if not await jobs.renew(db, lease, engine.lease_duration):
@@ -113,11 +113,11 @@ async def _put_back(engine: Engine, lease: Lease, problem: Problem) -> None:
         code=problem.code,
         text=problem.detail,
     )
-    async with engine.database.connection() as db:
-        await jobs.release(
-            db,
-            lease,
-            JobError(problem.code, problem.detail),
-            outage=outage,
-            retry_in=None if gives_up else timedelta(seconds=seconds),
-        )
+    error = JobError(problem.code, problem.detail)
+    retry_in = None if gives_up else timedelta(seconds=seconds)
+
+    async def release() -> None:
+        async with engine.database.connection() as db:
+            await jobs.release(db, lease, error, outage=outage, retry_in=retry_in)
+
+    await despite_outage(release)

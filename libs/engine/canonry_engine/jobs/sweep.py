@@ -4,7 +4,7 @@ from canonry_engine.engine import Engine
 from canonry_engine.jobs.runner import runnable_kinds
 from canonry_engine.timeline.endings import end_abandoned_turns
 from canonry_store import accounts, idempotency, jobs
-from canonry_store.live.workers import Heartbeat, beat, wake
+from canonry_store.live.workers import Heartbeat, beat
 
 SWEEP_SECONDS = 1
 
@@ -17,4 +17,4 @@ async def sweep(engine: Engine) -> None:
         lanes = await jobs.ready_lanes(db, kinds)
         await idempotency.drop_expired(db)
         await accounts.drop_expired(db)
-    await wake(engine.broker, lanes)
+    engine.waker.wake(lanes)

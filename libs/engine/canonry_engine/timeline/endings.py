@@ -1,6 +1,7 @@
 """The ways in which a turn ends. Releasing its lease is what makes each happen once."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 import structlog
 
@@ -42,6 +43,7 @@ async def finish_turn(engine: Engine, lease: TurnLease, reply: Reply) -> None:
     async def finished(db: Db, _: Story) -> list[Event]:
         answered = await timeline.message(db, lease.story_id, reply.turn.message_id)
         reply_id = new_id()
+        log.info("turn.finished", turn_id=lease.turn_id, finish=reply.finish, text=reply.text)
         await stored_requests.keep(db, lease.story_id, reply_id, reply.context.messages)
         return [
             MessageWritten(
@@ -66,26 +68,26 @@ async def finish_turn(engine: Engine, lease: TurnLease, reply: Reply) -> None:
         ]
 
     await _end(engine, lease, finished)
-    log.info("turn.finished", turn_id=lease.turn_id, finish=reply.finish, text=reply.text)
 
 
 async def fail_turn(engine: Engine, lease: TurnLease, problem: Problem, partial_text: str) -> None:
     async def failed(db: Db, _: Story) -> list[Event]:
         turn = await timeline.turn(db, lease.story_id, lease.turn_id)
         answered = await timeline.message(db, lease.story_id, turn.message_id)
+        log.warning("turn.failed", turn_id=turn.id, code=problem.code, text=problem.detail)
         text = FailureText(problem.detail, partial_text)
         return [
             TurnFailed(sources=(answered.source,), turn_id=turn.id, code=problem.code, text=text)
         ]
 
     await _end(engine, lease, failed)
-    log.warning("turn.failed", turn_id=lease.turn_id, code=problem.code, text=problem.detail)
 
 
 async def end_abandoned_turns(engine: Engine, story_id: str | None = None) -> None:
     """End the turns, of one story or of all, whose process has stopped renewing their leases."""
+    grace = timedelta(seconds=3 * engine.renewal_seconds)
     async with engine.database.connection() as db:
-        abandoned = await turn_leases.expired(db, story_id)
+        abandoned = await turn_leases.abandoned(db, grace, story_id)
     for lease in abandoned:
         await fail_turn(engine, lease, _INTERRUPTED, await text_so_far(engine.redis, lease.turn_id))
 

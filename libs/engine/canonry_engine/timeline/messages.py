@@ -40,9 +40,12 @@ async def list_messages(scope: Scope, asked: Range) -> Slice[Message]:
 
 async def start_session(scope: Scope) -> Session:
     """The new session, or the current one if nothing has been said in it yet."""
-    proposed_id = new_id()
+    story, sessions = await scope.story(), await list_sessions(scope)
+    proposed_id = sessions[-1].id if story.length == story.window_start else new_id()
 
     async def started(_: Db, story: Story) -> list[Event]:
+        if proposed_id == sessions[-1].id:
+            return []
         return decide.start_session(story, proposed_id, scope.engine.now())
 
     await end_abandoned_turns(scope.engine, scope.story_id)

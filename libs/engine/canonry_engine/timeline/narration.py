@@ -11,7 +11,7 @@ from canonry_domain.timeline.reply import ReplyGate
 from canonry_engine import routes
 from canonry_engine.context.build import build_context
 from canonry_engine.engine import Engine
-from canonry_engine.leases import RENEWALS_A_LEASE, run_while
+from canonry_engine.leases import despite_outage, run_while
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import Reply, fail_turn, finish_turn
 from canonry_models.calls import ChatRequest, Finish
@@ -48,18 +48,16 @@ async def narrate(engine: Engine, lease: TurnLease) -> None:
         log.exception("turn.crashed", turn_id=lease.turn_id)
         problem = _BUG
 
-    # A finished reply is worth waiting out a restart of Postgres for.
-    for _ in range(max(round(engine.settings.lease_seconds), 1)):
-        with suppress(Unavailable):
-            if problem:
-                await fail_turn(
-                    engine, lease, problem, progress.reply.text if progress.reply else ""
-                )
-            elif progress.reply:
-                await finish_turn(engine, lease, progress.reply)
-            return
-        await asyncio.sleep(1)
-    log.error("turn.not_recorded", turn_id=lease.turn_id)
+    async def settle() -> None:
+        if problem:
+            await fail_turn(engine, lease, problem, progress.reply.text if progress.reply else "")
+        elif progress.reply:
+            await finish_turn(engine, lease, progress.reply)
+
+    try:
+        await despite_outage(settle)
+    except Exception:
+        log.exception("turn.not_recorded", turn_id=lease.turn_id)
 
 
 async def _generate(engine: Engine, lease: TurnLease, progress: _Progress) -> None:
@@ -74,8 +72,10 @@ async def _generate(engine: Engine, lease: TurnLease, progress: _Progress) -> No
     )
     reply = progress.reply = Reply(turn=turn, model=route.model, context=context)
     gate = ReplyGate(story.names[turn.speaker_id])
-    tokens = TokenWriter(engine.redis, turn.id)
-    async with aclosing(engine.models.stream(server, request)) as stream:
+    async with (
+        aclosing(TokenWriter(engine.redis, turn.id)) as tokens,
+        aclosing(engine.models.stream(server, request)) as stream,
+    ):
         async for item in stream:
             if isinstance(item, Finish):
                 reply.finish, reply.usage = item.reason, item.usage
@@ -86,16 +86,14 @@ async def _generate(engine: Engine, lease: TurnLease, progress: _Progress) -> No
                 reply.text = reply.text[: engine.settings.limits.message_chars]
                 reply.finish = "length"
                 return
-            await tokens.send(reply.text)
+            tokens.publish(reply.text)
 
 
 async def _hold(engine: Engine, lease: TurnLease) -> None:
     """Renew the lease until the turn is stopped or lost."""
-    clock = asyncio.get_running_loop().time
     while True:
-        due = clock() + engine.settings.lease_seconds / RENEWALS_A_LEASE
-        while clock() < due and not await nudged(engine.redis, lease.turn_id):
-            pass
+        with suppress(TimeoutError):
+            await asyncio.wait_for(nudged(engine.redis, lease.turn_id), engine.renewal_seconds)
         with suppress(Unavailable):
             async with engine.database.connection() as db:
                 if not await turn_leases.renew(db, lease, engine.lease_duration):

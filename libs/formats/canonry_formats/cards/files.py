@@ -52,7 +52,7 @@ def read_card(data: bytes, file_name: str, limits: Limits) -> CardFile:
 def _fields_in_json(data: bytes, limits: Limits) -> Fields:
     cleaned = False
 
-    def on_text(text: str, _path: str) -> str:
+    def on_text(text: str, _place: object) -> str:
         nonlocal cleaned
         result = clean(text)
         cleaned = cleaned or result != text

@@ -6,6 +6,7 @@ from typing import Any
 
 from canonry_domain.characters.card import Card
 from canonry_domain.characters.macros import expand
+from canonry_domain.limits import Limits
 from canonry_formats.cards.fields import Fields
 
 MACRO = re.compile(r"\{\{\s*(//|[#/]?\w{1,40})")
@@ -43,5 +44,6 @@ def _other_macros(card: Card) -> list[str]:
         card.post_history_instructions,
         *card.alternate_greetings,
     )
-    found = (name for text in texts for name in MACRO.findall(expand(text, char="", user="")))
+    unfilled = (expand(text, Limits(), char="", user="") for text in texts)
+    found = (name for text in unfilled for name in MACRO.findall(text))
     return list(dict.fromkeys(name.lower() for name in found))

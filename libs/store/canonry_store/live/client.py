@@ -2,6 +2,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 import structlog
+from redis import exceptions
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -9,7 +10,7 @@ from redis.exceptions import RedisError
 
 from canonry_domain.problems import Unavailable
 
-TIMEOUT_SECONDS = 3
+TIMEOUT_SECONDS = 2
 # How long one command may block, which must be less than the time-out.
 BLOCK_SECONDS = 1
 
@@ -26,7 +27,7 @@ async def open_redis(url: str) -> AsyncIterator[Redis]:
             socket_timeout=TIMEOUT_SECONDS,
             socket_connect_timeout=TIMEOUT_SECONDS,
             # Once, at once: enough to replace a connection that a restart of Redis has closed.
-            retry=Retry(NoBackoff(), 1),
+            retry=Retry(NoBackoff(), 1, (exceptions.ConnectionError,)),
             max_connections=10_000,
         )
     except ValueError:

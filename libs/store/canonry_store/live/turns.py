@@ -13,26 +13,39 @@ _END_ID = "1-0"
 
 
 class TokenWriter:
+    """Publishes from a task of its own, so that a slow Redis never holds up the model."""
+
     def __init__(self, redis: Redis, turn_id: str) -> None:
         self._redis = redis
         self._key = _tokens_key(turn_id)
+        self._text = ""
+        self._sending: asyncio.Task[None] | None = None
         self._sent = 0
 
-    async def send(self, text: str) -> None:
-        """Publish what is new in `text`, the whole reply so far; or all of it after a wipe."""
-        if len(text) == self._sent:
-            return
+    def publish(self, text: str) -> None:
+        """`text` is the whole reply so far."""
+        self._text = text
+        if self._sending is None or self._sending.done():
+            self._sending = asyncio.create_task(self._send())
+
+    async def aclose(self) -> None:
+        if self._sending:
+            await asyncio.wait([self._sending], timeout=BLOCK_SECONDS)
+            self._sending.cancel()
+
+    async def _send(self) -> None:
+        """What is new, or all of it after a wipe."""
         with best_effort():
-            if not (self._sent and await self._add(text, self._sent)):
-                await self._add(text, 0)
-                await self._redis.expire(self._key, KEPT_SECONDS)
-            self._sent = len(text)
+            while len(text := self._text) > self._sent:
+                if not (self._sent and await self._add(text, self._sent)):
+                    await self._add(text, 0)
+                    await self._redis.expire(self._key, KEPT_SECONDS)
+                self._sent = len(text)
 
     async def _add(self, text: str, start: int) -> bool:
         fields: dict[Any, Any] = {"start": start, "text": text[start:]}
-        return bool(
-            await self._redis.xadd(self._key, fields, f"0-{len(text)}", nomkstream=start > 0)
-        )
+        entry_id = f"0-{len(text)}"
+        return bool(await self._redis.xadd(self._key, fields, entry_id, nomkstream=start > 0))
 
 
 async def announce_end(redis: Redis, turn_id: str) -> None:
@@ -73,12 +86,13 @@ async def nudge(redis: Redis, turn_id: str) -> None:
         await redis.expire(_nudge_key(turn_id), 60)
 
 
-async def nudged(redis: Redis, turn_id: str) -> bool:
-    """Wait a moment for a nudge. While Redis is down there might have been one."""
+async def nudged(redis: Redis, turn_id: str) -> None:
+    """Wait for a nudge, or for a moment while Redis is down, as there might have been one."""
     with best_effort():
-        return bool(await redis.blpop([_nudge_key(turn_id)], BLOCK_SECONDS))
+        while not await redis.blpop([_nudge_key(turn_id)], BLOCK_SECONDS):
+            pass
+        return
     await asyncio.sleep(BLOCK_SECONDS)
-    return True
 
 
 def _tokens_key(turn_id: str) -> str:

@@ -1,7 +1,7 @@
 """Waking workers, and hearing from them."""
 
-import asyncio
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import dramatiq
 import redis as blocking_redis
@@ -29,18 +29,32 @@ def make_broker(url: str, middleware: Iterable[dramatiq.Middleware] = ()) -> Red
     return RedisBroker(client=client, middleware=list(middleware), namespace="canonry:wake")  # type: ignore[no-untyped-call]
 
 
-async def wake(broker: RedisBroker, lanes: Iterable[Lane]) -> None:
-    """Each kind of job has an actor and a queue of its name. A wake-up carries only an id."""
-    with best_effort():
+class Waker:
+    """Sends from a thread of its own, so that nobody waits for Redis."""
+
+    def __init__(self, url: str) -> None:
+        self._broker = make_broker(url)
+        self._thread = ThreadPoolExecutor(1, "waker")
+        self._unsent: set[Lane] = set()
+
+    def wake(self, lanes: Iterable[Lane]) -> None:
         for lane in lanes:
-            message: dramatiq.Message[None] = dramatiq.Message(
-                queue_name=lane.kind,
-                actor_name=lane.kind,
-                args=(lane.story_id,),
-                kwargs={},
-                options={},
-            )
-            await asyncio.to_thread(broker.enqueue, message)
+            if lane not in self._unsent:
+                self._unsent.add(lane)
+                self._thread.submit(self._send, lane)
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        self._broker.client.close()
+
+    def _send(self, lane: Lane) -> None:
+        """Each kind of job has an actor and a queue of its name. A wake-up carries only an id."""
+        self._unsent.discard(lane)
+        message: dramatiq.Message[None] = dramatiq.Message(
+            queue_name=lane.kind, actor_name=lane.kind, args=(lane.story_id,), kwargs={}, options={}
+        )
+        with best_effort():
+            self._broker.enqueue(message)
 
 
 async def beat(redis: Redis, heartbeat: Heartbeat) -> None:

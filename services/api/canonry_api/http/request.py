@@ -5,10 +5,11 @@ from typing import Any, cast
 
 from litestar import Request
 from litestar.datastructures import State
+from litestar.exceptions import InternalServerException
 
-from canonry_domain.documents import parse_json
+from canonry_domain.documents import Place, parse_json
 from canonry_domain.problems import Invalid, TooLarge
-from canonry_domain.text import UNSTORABLE, clean
+from canonry_domain.text import UNSTORABLE
 from canonry_engine.engine import Engine
 
 # Room for the headers and boundaries around an uploaded file.
@@ -32,11 +33,14 @@ class ApiRequest(Request[Any, Any, State]):
         if (self.content_length or 0) > most:
             raise self.too_large()
         received = 0
-        async for chunk in super().stream():
-            received += len(chunk)
-            if received > most:
-                raise self.too_large()
-            yield chunk
+        try:
+            async for chunk in super().stream():
+                received += len(chunk)
+                if received > most:
+                    raise self.too_large()
+                yield chunk
+        except InternalServerException:  # Litestar's word for a client that has hung up.
+            raise Invalid("body_cut", "The body ended early. Send it again.") from None
 
     async def json(self) -> Any:
         return parse_json(await self.body(), self.engine.settings.limits, _storable)
@@ -50,13 +54,13 @@ class ApiRequest(Request[Any, Any, State]):
         )
 
 
-def _storable(text: str, path: str) -> str:
+def _storable(text: str, path: Place) -> str:
     """A program can correct its request, so its text is refused and never silently changed."""
     if found := UNSTORABLE.search(text):
         what = "a NUL" if found[0] == "\x00" else "a lone surrogate"
         raise Invalid(
             "unstorable_text",
-            f"The text at `{clean(path)}` has {what} (U+{ord(found[0]):04X}) as character "
+            f"The text at `{path}` has {what} (U+{ord(found[0]):04X}) as character "
             f"{found.start() + 1:,}, which cannot be stored. Remove it and send the text again.",
         )
     return text

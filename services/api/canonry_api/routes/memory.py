@@ -14,13 +14,15 @@ from canonry_domain.recall.index import Kind
 from canonry_engine.memory import memories
 from canonry_engine.recall.search import recall_for
 
+MAX_EVIDENCE = 50
+
 VisibleTo = list[str] | Literal["everyone"]
 
 
 class NewMemory(Body):
     text: str
     tier: Literal["canon", "heuristic"] = "canon"
-    evidence: Annotated[list[str], Meta(max_length=MAX_LIMIT)] | None = None
+    evidence: Annotated[list[str], Meta(max_length=MAX_EVIDENCE)] | None = None
     visible_to: VisibleTo | None = None
 
 
