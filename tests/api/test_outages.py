@@ -1,0 +1,73 @@
+"""Postgres and Redis going away under a running stack."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import redis
+
+from tests.support.api import until
+from tests.support.model_server import Hold, Reply
+from tests.support.stack import sql
+from tests.support.waiting import wait_until
+
+
+def drop_connections(servers, stack):
+    query = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1"
+    sql(servers.database_url, query, urlsplit(stack.database_url).path[1:])
+
+
+def allow_connections(servers, stack, allowed):
+    name = urlsplit(stack.database_url).path[1:]
+    sql(servers.database_url, f"ALTER DATABASE {name} ALLOW_CONNECTIONS {allowed}")
+
+
+def test_dropped_connections_give_503_and_lose_nothing_acknowledged(own_stack, servers, model):
+    stack, api = own_stack(lease_seconds=2)
+    api.connect(model)
+    story = api.story()
+
+    with ThreadPoolExecutor(4) as threads:
+        sent = [
+            threads.submit(story.send, "POST", "/messages", {"text": f"{n}"}) for n in range(80)
+        ]
+        while not all(each.done() for each in sent):
+            drop_connections(servers, stack)
+
+    statuses = [each.result().status_code for each in sent]
+    assert set(statuses) == {201, 503}
+    wait_until(lambda: story.send("GET", "").json().get("pending_jobs") == 0)
+    assert {f"{n}" for n, status in enumerate(statuses) if status == 201} <= set(story.texts())
+
+
+def test_a_reply_outlasts_an_outage_longer_than_its_lease(own_stack, servers, model):
+    stack, api = own_stack(lease_seconds=3)
+    api.connect(model)
+    story = api.story()
+    hold = Hold()
+    model.replies.append(Reply("Before, ", hold, "and after."))
+
+    with story.stream("POST", "/turns", {"text": "Go."}) as events:
+        until(events, "token")
+        allow_connections(servers, stack, False)
+        drop_connections(servers, stack)
+        lease_end = time.monotonic() + 3
+        wait_until(lambda: api.http.get("/readyz").status_code == 503)
+        wait_until(lambda: time.monotonic() > lease_end)
+        allow_connections(servers, stack, True)
+        wait_until(lambda: stack.sql("SELECT FROM turn_leases WHERE expires_at > now() + '2 s'"))
+        hold.release()
+
+        assert until(events, "reply")["text"] == "Before, and after."
+
+
+def test_a_turn_is_taken_while_redis_hangs(story, model, stack):
+    with closing(redis.Redis.from_url(stack.redis_url)) as client:
+        client.client_pause(30_000, all=False)
+        try:
+            model.replies.append("word " * 100)
+            assert story.turn("Go.")["reply"]["text"].split() == ["word"] * 100
+            assert client.info("clients")["paused_actions"] == "write"
+        finally:
+            client.client_unpause()
