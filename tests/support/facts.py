@@ -1,4 +1,10 @@
-"""A scripted extractor."""
+"""A scripted extractor: `model.on_structured = proposing(fact(...), scene(...), ...)`."""
+
+import re
+
+_LISTED_ITEM = re.compile(
+    r"^- (place|time|mood|object|hazard|wears|holds)(?: \((.*?)\))?: (.*)", re.M
+)
 
 
 def fact(quote, subject, text, value, attribute="other", mode="claimed"):
@@ -12,11 +18,49 @@ def fact(quote, subject, text, value, attribute="other", mode="claimed"):
     }
 
 
-def proposing(*facts):
-    """For `model.on_structured`: each fact is proposed whenever its quote is in the passage."""
-    return lambda request: {
-        "facts": [each for each in facts if each["quote"] in request.messages[-1]["content"]]
-    }
+def scene(quote, kind, value, who=""):
+    return {"kind": kind, "value": value, "who": who, "quote": quote}
+
+
+def gone(quote, value):
+    """Leaves the listed item with this value out of the scene."""
+    return {"quote": quote, "gone": value}
+
+
+def thread(quote, kind, text, state="open"):
+    """One that is due or closed names the listed thread by its text."""
+    return {"quote": quote, "kind": kind, "text": text, "state": state}
+
+
+def moves(quote, who, present):
+    return {"quote": quote, "who": who, "present": present}
+
+
+def proposing(*proposals):
+    """Each is proposed whenever its quote is in the passage, and the listed scene is repeated."""
+
+    def answer(request):
+        briefing, _, passage = request.messages[-1]["content"].partition("\nPassage:\n")
+
+        def having(key):
+            return [each for each in proposals if key in each and each["quote"] in passage]
+
+        new = [each for each in having("kind") if "value" in each]
+        replaced = {each["kind"] for each in new} & {"place", "time", "mood"}
+        dropped = {each["gone"] for each in having("gone")}
+        kept = [
+            scene("", kind, value, who)
+            for kind, who, value in _LISTED_ITEM.findall(briefing)
+            if kind not in replaced and value not in dropped
+        ]
+        return {
+            "facts": having("fact"),
+            "scene": kept + new,
+            "threads": having("state"),
+            "presence": having("present"),
+        }
+
+    return answer
 
 
 def narrations(model):

@@ -1,112 +1,79 @@
 """The one gate between what a model proposes and what a story remembers.
 
-A matching quote proves where a fact came from, not what it means, so the sentence around the
+A matching quote proves where a proposal came from, not what it means, so the sentence around the
 quote is checked too. Those checks know English; text in other languages passes on its quote,
-its subject and its words alone.
+its subject and its value alone.
 """
 
-import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
-from msgspec import Struct
+from msgspec import to_builtins
 
-from canonry_domain.memory.claim import Claim
-from canonry_domain.memory.memory import Mode
-from canonry_domain.memory.proposal import Proposal, Refusal
-from canonry_domain.quotes import find_quote
-from canonry_domain.memory.subjects import Subject, agrees, named_in, resolve
-from canonry_domain.recall.chunks import sentences
-from canonry_domain.recall.terms import terms
-from canonry_domain.stories.story import NARRATOR_ID, Story
-from canonry_domain.text import one_line
-from canonry_domain.timeline.message import Message
-
-MAX_FIELD_CHARS = 500
-
-_ASIDE = re.compile(
-    r"\(\(.*?(?:\)\)|\Z)|[(\[]\s*ooc\b.*?(?:[)\]]|\Z)|^\W*ooc\s*:[^\n]*",
-    re.IGNORECASE | re.DOTALL | re.MULTILINE,
+from canonry_domain.extraction.briefing import Briefing, Said
+from canonry_domain.extraction.facts import judge_fact
+from canonry_domain.extraction.findings import (
+    Fact,
+    Findings,
+    PresenceHint,
+    Refused,
+    SceneChange,
+    ThreadStep,
 )
-_QUESTION = re.compile(r"[?？؟][\W_]*\Z")
-_HYPOTHETICAL = re.compile(
-    r"\b(if|unless|suppose|supposing|imagine|pretend|i wish|maybe|perhaps)\b", re.IGNORECASE
-)
-_NEGATION = re.compile(r"\b(not|no|never|cannot|nor)\b|n['’]t\b", re.IGNORECASE)
+from canonry_domain.extraction.moves import judge_move
+from canonry_domain.extraction.passage import Passage
+from canonry_domain.extraction.proposal import Answer, Proposal, Refusal
+from canonry_domain.extraction.scenes import gone, judge_item
+from canonry_domain.extraction.steps import judge_step
+from canonry_domain.recall.terms import normal, terms
+
+Accepted = Fact | SceneChange | ThreadStep | PresenceHint
 
 
-class Fact(Struct, frozen=True, kw_only=True):
-    """A proposal that passed. Its quote is an exact span of its message."""
-
-    message: Message
-    claim: Claim
-    mode: Mode
-    quote: str
-    wording: str
-
-
-def judge(proposal: Proposal, exchange: Sequence[Message], story: Story) -> Fact | Refusal:
-    """Check a proposal against each message that has its quote, and take the first that agrees."""
-    fields = (proposal.subject, proposal.fact, proposal.attribute, proposal.value)
-    if not all(0 < len(field.strip()) <= MAX_FIELD_CHARS for field in fields):
-        return "incomplete"
-    refusals: list[Refusal] = []
-    for message in exchange:
-        # The model saw "Name: text", and may have copied the label with the line.
-        quote = proposal.quote.strip().removeprefix(f"{story.names[message.speaker_id]}:")
-        if span := find_quote(quote, message.text):
-            verdict = _check(proposal, message, span, story)
-            if isinstance(verdict, Fact):
-                return verdict
-            refusals.append(verdict)
-    return refusals[0] if refusals else "quote_not_found"
+def judge(answer: Answer, exchange: Sequence[Said], briefing: Briefing) -> Findings:
+    passage = Passage(exchange)
+    steps = [(each, judge_step(each, passage, briefing)) for each in answer.threads]
+    opened = [step for _, step in steps if isinstance(step, ThreadStep) and not step.thread_id]
+    # A new place clears the scene, so it goes before whatever is found there.
+    items = sorted(answer.scene, key=lambda item: item.kind != "place")
+    verdicts: list[tuple[Proposal, Accepted | Refusal | None]] = [
+        *((each, _unless(opened, judge_fact(each, passage, briefing))) for each in answer.facts),
+        *((each, judge_item(each, passage, briefing)) for each in items),
+        *steps,
+        *((each, judge_move(each, passage, briefing)) for each in answer.presence),
+    ]
+    accepted: dict[Hashable, Accepted] = {}
+    refused: list[Refused] = []
+    for proposal, verdict in verdicts:
+        if isinstance(verdict, str):
+            refused.append(Refused(verdict, to_builtins(proposal)))
+        elif verdict:
+            accepted.setdefault(_identity(verdict), verdict)
+    for change in gone(answer.scene, passage, briefing):
+        accepted.setdefault(_identity(change), change)
+    return Findings(tuple(accepted.values()), tuple(refused))
 
 
-def _check(
-    proposal: Proposal, message: Message, span: tuple[int, int], story: Story
-) -> Fact | Refusal:
-    if any(_overlap(aside.span(), span) for aside in _ASIDE.finditer(message.text)):
-        return "out_of_character"
-    quoted = [message.text[slice(*at)] for at in sentences(message.text) if _overlap(at, span)]
-    # A quote may run over several sentences; the one that bears the value is the one to check.
-    value_terms = set(terms(proposal.value))
-    sentence = max(quoted, key=lambda text: len(value_terms.intersection(terms(text))))
-    if _QUESTION.search(sentence):
-        return "question"
-    if _HYPOTHETICAL.search(sentence):
-        return "hypothetical"
-    if 2 * len(value_terms.intersection(terms(sentence))) < len(value_terms):
-        return "not_in_quote"
-
-    people = {id_: story.names[id_] for id_ in message.witnesses if id_ != NARRATOR_ID}
-    subject = resolve(one_line(proposal.subject), message.speaker_id, people, message.text)
-    if subject is None:
-        return "unknown_subject"
-    if not agrees(subject, message.speaker_id, sentence, proposal.value):
-        return "wrong_subject"
-    quote = message.text[slice(*span)]
-    if _NEGATION.search(sentence) and not _NEGATION.search(proposal.fact):
-        return "negation_differs"
-    if _NEGATION.search(proposal.fact) and not _NEGATION.search(sentence):
-        return "negation_differs"
-    value = one_line(proposal.value)
-    if _NEGATION.search(proposal.fact) and not _NEGATION.search(value):
-        value = f"not {value}"
-    claim = Claim(
-        subject_id=subject.id,
-        subject=subject.name,
-        attribute=one_line(proposal.attribute).lower(),
-        value=value,
-    )
-    wording = _wording(proposal, subject, claim)
-    return Fact(message=message, claim=claim, mode=proposal.mode, quote=quote, wording=wording)
+def _unless(opened: Sequence[ThreadStep], fact: Fact | Refusal) -> Fact | Refusal:
+    """A promise or a debt has to go when its thread closes, and as a fact it would stay."""
+    if isinstance(fact, str):
+        return fact
+    value = set(terms(fact.claim.value))
+    for step in opened:
+        owed = step.kind in ("promise", "debt") and step.message_id == fact.message_id
+        overlaps = step.quote in fact.quote or fact.quote in step.quote
+        if owed and overlaps and (fact.mode == "promised" or value & set(terms(step.text))):
+            return "kept_as_thread"
+    return fact
 
 
-def _wording(proposal: Proposal, subject: Subject, claim: Claim) -> str:
-    """The model's sentence, unless it would be misread away from its message ("I live here")."""
-    if named_in(proposal.fact, subject):
-        return one_line(proposal.fact)
-    return f"{claim.subject} ({claim.attribute}): {claim.value}"
-
-
-def _overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
+def _identity(finding: Accepted) -> Hashable:
+    """Equal for findings that say the same thing, since a weak model repeats itself."""
+    match finding:
+        case Fact():
+            return "fact", finding.message_id, finding.claim.key
+        case SceneChange():
+            return "scene", finding.message_id, finding.item.key, normal(finding.item.value)
+        case ThreadStep():
+            return "thread", finding.thread_id or normal(finding.text), finding.state
+        case PresenceHint():
+            return "presence", finding.character_id

@@ -1,8 +1,14 @@
+"""A model's answer about one exchange, unchecked. Fields are in the order that it writes them."""
+
 from typing import Literal
 
 from msgspec import Struct
 
 from canonry_domain.memory.memory import Mode
+from canonry_domain.scene.item import SceneKind
+from canonry_domain.threads.kinds import ThreadKind, ThreadState
+
+MAX_FIELD_CHARS = 500
 
 Refusal = Literal[
     "incomplete",
@@ -10,19 +16,59 @@ Refusal = Literal[
     "out_of_character",
     "question",
     "hypothetical",
+    "not_in_quote",
+    "withdrawn_echo",
     "unknown_subject",
     "wrong_subject",
-    "not_in_quote",
     "negation_differs",
+    "kept_as_thread",
+    "unknown_thread",
+    "already_open",
+    "no_change",
 ]
 
 
-class Proposal(Struct, frozen=True, kw_only=True):
-    """A fact as a model gave it, unchecked."""
-
+class ProposedFact(Struct, frozen=True, kw_only=True):
     quote: str
     subject: str
     fact: str
-    attribute: str
+    attribute: str = "other"
     value: str
-    mode: Mode
+    mode: Mode = "claimed"
+
+
+class ProposedItem(Struct, frozen=True, kw_only=True):
+    kind: SceneKind
+    value: str
+    who: str = ""
+    quote: str = ""
+    """Empty for an item that has not changed."""
+
+
+class ProposedStep(Struct, frozen=True, kw_only=True):
+    quote: str
+    kind: ThreadKind
+    text: str
+    """For a thread that comes due or closes, the text under which it was listed."""
+    state: ThreadState = "open"
+
+
+class ProposedMove(Struct, frozen=True, kw_only=True):
+    quote: str
+    who: str
+    present: bool
+
+
+Proposal = ProposedFact | ProposedItem | ProposedStep | ProposedMove
+
+
+class Answer(Struct, frozen=True, kw_only=True):
+    facts: list[ProposedFact] = []
+    scene: list[ProposedItem] = []
+    """The whole scene as it stands after the exchange."""
+    threads: list[ProposedStep] = []
+    presence: list[ProposedMove] = []
+
+
+def complete(*fields: str) -> bool:
+    return all(0 < len(field.strip()) <= MAX_FIELD_CHARS for field in fields)

@@ -1,0 +1,57 @@
+"""What the gate knows of English grammar. No pattern can backtrack over more than a few words."""
+
+import re
+
+from canonry_domain.recall.terms import terms
+
+
+def any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
+
+
+FIRST_PERSON = any_of("i|me|my|mine|myself|we|us|our|ours")
+SECOND_PERSON = any_of("you|your|yours|yourself|thou|thee|thy|ye|yer|ya|u|ur")
+THIRD_PERSON = any_of("he|him|his|she|her|hers|they|them|their|it|its")
+
+NEGATION = any_of(
+    r"not(?! only| just)|no(?: longer)?|never|cannot|nor|neither|\w{2,6}n['’]t|dont|cant|didnt|isnt"
+)
+HYPOTHETICAL = any_of(
+    "(?<!as )(?<!even )if|unless|suppose|supposing|imagine|pretend|wish|maybe|perhaps|might"
+)
+BELIEF = any_of("thinks?|believes?|suspects?|reckons?|guess|probably|rumou?r")
+PROMISE = any_of(r"promises?|promised|swears?|vows?|my word|(?:i|we)(?:['’]ll| will| shall)")
+
+CLAUSE_BREAK = re.compile(
+    r"""[,;:](?!\d)|[—–()"“”，、；]|\s-+\s"""
+    r"|\b(?=(?:and|but|so|because|though|although|while|whereas|since|when)\b)",
+    re.IGNORECASE,
+)
+
+_ENGLISH = any_of(
+    "the|and|(?-i:I)|you|your|my|is|are|was|it|he|she|his|her|of|to|that|this|with|have|has|not"
+    r"|from|at|on|for|we|they|\w{2,20}(?:ed|ing)"
+)
+_FOREIGN = any_of(
+    "el|la|le|les|los|en|de|del|que|es|un|una|une|mi|yo|soy|je|et|est|suis|il|di|sono|non|eu|em"
+    r"|ich|und|ist|der|das|ein|nicht|bin|ik|een|het|jag|och|nie|jest|(?-i:[^\W\dA-Z]{0,20}"
+    r"[^\W\x00-\x7f]\w*+)"
+)
+_ENOUGH_WORDS = 6
+
+
+def is_english(text: str) -> bool:
+    """By its small words. A short line with no sign of any language is taken for English."""
+    english, foreign = len(_ENGLISH.findall(text)), len(_FOREIGN.findall(text))
+    if english or foreign:
+        return english >= foreign
+    return len(text.split()) < _ENOUGH_WORDS
+
+
+def denies(text: str, wanted: frozenset[str]) -> bool:
+    """Whether a negation stands before the `wanted` terms, in the clause that has most of them."""
+    clause = max(CLAUSE_BREAK.split(text), key=lambda each: len(wanted.intersection(terms(each))))
+    before, *after = NEGATION.split(clause, maxsplit=1)
+    if not after:
+        return False
+    return len(wanted.intersection(terms(after[0]))) >= len(wanted.intersection(terms(before)))

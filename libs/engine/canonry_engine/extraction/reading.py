@@ -1,0 +1,131 @@
+"""The one call that asks a model about an exchange."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from canonry_domain.context.budget import estimate_tokens
+from canonry_domain.context.chat import ChatMessage, Samplers
+from canonry_domain.extraction.attributes import ATTRIBUTES
+from canonry_domain.extraction.briefing import Briefing, Said
+from canonry_domain.extraction.proposal import Answer, ProposedItem
+from canonry_domain.problems import Conflict
+from canonry_domain.recall.terms import terms
+from canonry_engine.prompts import Prompt
+from canonry_models.calls import ChatRequest, Server
+from canonry_models.client import ModelClient
+
+T = TypeVar("T")
+
+PROMPT = Prompt("extraction/prompt.j2")
+PROMPT_VERSION = 2
+
+# Models pass over more and more as a passage grows, however large their window.
+MAX_PASSAGE_TOKENS = 1_500
+MIN_PASSAGE_TOKENS = 100
+# For the chat template, the heading and the speakers' names.
+FRAME_TOKENS = 100
+MAX_LISTED_TOKENS = 900
+# The answer repeats the scene, so the reply's length bounds how much of it can be shown.
+REPLY_TOKENS_AN_ITEM = 80
+# A weak model fills every list to its limit, so the limits follow the passage's length.
+PASSAGE_TOKENS_A_FACT = 15
+MAX_FACTS = 12
+
+
+def passage_room(context_tokens: int, reply_tokens: int, briefing: Briefing) -> int:
+    """How many tokens of passage fit one call."""
+    free = _free_tokens(context_tokens, reply_tokens, briefing)
+    listed = estimate_tokens(_brief(briefing)) - estimate_tokens(
+        _brief(Briefing(people=briefing.people))
+    )
+    return min(free - min(listed, _listed_tokens(free)), MAX_PASSAGE_TOKENS)
+
+
+async def read(
+    models: ModelClient,
+    server: Server,
+    *,
+    model: str,
+    context_tokens: int,
+    reply_tokens: int,
+    samplers: Samplers,
+    briefing: Briefing,
+    lines: Sequence[Said],
+) -> Answer:
+    passage = PROMPT.render("passage", lines=lines)
+    room = _listed_tokens(_free_tokens(context_tokens, reply_tokens, briefing))
+    shown = _trimmed(briefing, passage, room, reply_tokens // REPLY_TOKENS_AN_ITEM)
+    messages = (
+        ChatMessage("system", PROMPT.render("instructions")),
+        ChatMessage("user", f"{_brief(shown)}\n\n{passage}"),
+    )
+    request = ChatRequest(model, messages, context_tokens, reply_tokens, samplers)
+    answer = await models.structured(server, request, Answer, _schema(shown, passage))
+    # The gate takes an omission for news, so what the model never saw is put back.
+    unseen = [
+        ProposedItem(kind=item.kind, value=item.value, who=item.who)
+        for item in briefing.scene
+        if item not in shown.scene
+    ]
+    return replace(answer, scene=answer.scene + unseen)
+
+
+def _free_tokens(context_tokens: int, reply_tokens: int, briefing: Briefing) -> int:
+    fixed = PROMPT.render("instructions") + _brief(Briefing(people=briefing.people))
+    free = context_tokens - reply_tokens - estimate_tokens(fixed) - FRAME_TOKENS
+    if free < 2 * MIN_PASSAGE_TOKENS:
+        raise Conflict(
+            "prompt_too_large",
+            f"A window of {context_tokens:,} tokens is too small to extract memories in. "
+            "Raise the route's `context_tokens` to 2,048 or more.",
+        )
+    return free
+
+
+def _listed_tokens(free_tokens: int) -> int:
+    return min(free_tokens // 2, MAX_LISTED_TOKENS)
+
+
+def _brief(briefing: Briefing) -> str:
+    return PROMPT.render("briefing", briefing=briefing)
+
+
+def _trimmed(briefing: Briefing, passage: str, tokens: int, max_items: int) -> Briefing:
+    """Each list within a third of `tokens`, keeping first what the passage speaks of."""
+    spoken = set(terms(passage))
+
+    def fit(entries: Sequence[T], macro: str, most: int) -> tuple[T, ...]:
+        texts = [PROMPT.render(macro, **{macro: entry}) for entry in entries]
+        ranked = sorted(enumerate(texts), key=lambda at: -len(spoken.intersection(terms(at[1]))))
+        kept, left = [], tokens // 3
+        for index, text in ranked:
+            if (cost := estimate_tokens(text + "\n")) <= left and len(kept) < most:
+                kept.append(index)
+                left -= cost
+        return tuple(entries[index] for index in sorted(kept))
+
+    return replace(
+        briefing,
+        scene=fit(briefing.scene, "item", max_items),
+        threads=fit(briefing.threads, "thread", len(briefing.threads)),
+        known=fit(briefing.known, "claim", len(briefing.known)),
+    )
+
+
+def _schema(shown: Briefing, passage: str) -> dict[str, Any]:
+    """Narrower than `Answer`, which also takes what a server that ignores schemas may send."""
+    schema = msgspec.json.schema(Answer)
+    facts = min(1 + estimate_tokens(passage) // PASSAGE_TOKENS_A_FACT, MAX_FACTS)
+    limits = {
+        "facts": facts,
+        "scene": len(shown.scene) + 1 + facts // 2,
+        "threads": 1 + facts // 4,
+        "presence": 1 + facts // 4,
+    }
+    for name, most in limits.items():
+        schema["$defs"]["Answer"]["properties"][name]["maxItems"] = most
+    schema["$defs"]["ProposedFact"]["properties"]["attribute"]["enum"] = list(ATTRIBUTES)
+    return schema
