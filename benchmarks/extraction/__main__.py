@@ -1,0 +1,112 @@
+"""Runs the extractor on labelled exchanges, and prints the tables of docs/extraction.md.
+
+From the root of the checkout:
+    python -m benchmarks.extraction --kind ollama --url URL --model NAME --answers FOLDER
+Answers are saved in FOLDER and never asked for twice, so without --url the gate is scored again
+with no model. A server's key is read from MODEL_API_KEY.
+"""
+
+import argparse
+import asyncio
+import os
+import sys
+from collections import Counter
+from contextlib import aclosing
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+
+from benchmarks.extraction.exchanges import SPLITS, load
+from benchmarks.extraction.scoring import GROUPS, Counts, score
+from canonry_domain.context.chat import Samplers
+from canonry_domain.extraction.proposal import Answer
+from canonry_domain.limits import Limits
+from canonry_domain.problems import Problem
+from canonry_engine.extraction.reading import read
+from canonry_models.calls import ProviderKind, Server, check_base_url
+from canonry_models.client import ModelClient
+
+CONTEXT_TOKENS = 4_096
+REPLY_TOKENS = 1_200
+UNREADABLE = ("answer_cut", "bad_answer", "empty_reply")
+COLUMNS = (
+    "Kind | Precision before | Precision after | Recall before | Recall after | False removed | "
+    "True kept"
+)
+
+
+async def ask(server: Server, model: str, split: str, folder: Path) -> None:
+    async with aclosing(ModelClient(Limits())) as models:
+        for name, exchange in load(split).items():
+            if (path := folder / f"{name}.json").exists():
+                continue
+            print(f"Reading {name}", file=sys.stderr)
+            try:
+                answer: Answer | None = await read(
+                    models,
+                    server,
+                    model=model,
+                    context_tokens=CONTEXT_TOKENS,
+                    reply_tokens=REPLY_TOKENS,
+                    samplers=Samplers(temperature=0),
+                    briefing=exchange.briefing,
+                    lines=exchange.said,
+                )
+            except Problem as problem:
+                if problem.code not in UNREADABLE:
+                    raise
+                answer = None
+            path.write_bytes(msgspec.json.encode(answer))
+
+
+def report(split: str, folder: Path) -> None:
+    exchanges = load(split)
+    counts: Counts = Counter()
+    answered = unreadable = 0
+    for name, exchange in exchanges.items():
+        if (path := folder / f"{name}.json").exists():
+            answer = msgspec.json.decode(path.read_bytes(), type=Answer | None)
+            answered, unreadable = answered + 1, unreadable + (answer is None)
+            counts.update(score(exchange, answer or Answer()))
+    print(f"\n{split}: {answered} of {len(exchanges)} answered, {unreadable} of them unreadably\n")
+    print(f"| {COLUMNS} |\n{'|---' * (COLUMNS.count('|') + 1)}|")
+    for group in GROUPS:
+        of = Counter({key: count for (each, key), count in counts.items() if each == group})
+        shares = [
+            *((of[f"true {side}"], of[f"told {side}"]) for side in ("before", "after")),
+            *((of[f"found {side}"], of[f"expected {side}"]) for side in ("before", "after")),
+            (of["false removed"], of["false removed"] + of["false kept"]),
+            (of["true kept"], of["true kept"] + of["true removed"]),
+        ]
+        cells = [f"{part / whole:.0%} ({part}/{whole})" if whole else "-" for part, whole in shares]
+        print(f"| {group} | {' | '.join(cells)} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "benchmarks.extraction", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--kind", choices=get_args(ProviderKind), default="ollama")
+    parser.add_argument("--url")
+    parser.add_argument("--model")
+    parser.add_argument("--answers", type=Path, required=True, help="a folder for each model")
+    parser.add_argument("--split", choices=SPLITS)
+    options = parser.parse_args()
+    if bool(options.url) != bool(options.model):
+        parser.error("--url and --model go together")
+    options.answers.mkdir(parents=True, exist_ok=True)
+    try:
+        for split in [options.split] if options.split else SPLITS:
+            if options.url:
+                url, key = check_base_url(options.url), os.environ.get("MODEL_API_KEY")
+                asyncio.run(
+                    ask(Server(options.kind, url, key), options.model, split, options.answers)
+                )
+            report(split, options.answers)
+    except Problem as problem:
+        sys.exit(problem.detail)
+
+
+if __name__ == "__main__":
+    main()
