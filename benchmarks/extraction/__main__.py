@@ -17,7 +17,7 @@ from typing import get_args
 
 import msgspec
 
-from benchmarks.extraction.exchanges import SPLITS, load
+from benchmarks.extraction.exchanges import SPLITS, Exchange, load
 from benchmarks.extraction.scoring import GROUPS, Counts, score
 from canonry_domain.context.chat import Samplers
 from canonry_domain.extraction.proposal import Answer
@@ -27,37 +27,46 @@ from canonry_engine.extraction.reading import read
 from canonry_models.calls import ProviderKind, Server, check_base_url
 from canonry_models.client import ModelClient
 
-CONTEXT_TOKENS = 4_096
-REPLY_TOKENS = 1_200
-UNREADABLE = ("answer_cut", "bad_answer", "empty_reply")
+CONTEXT_TOKENS = 2_048
+REPLY_TOKENS = 680
+UNREADABLE = ("bad_answer", "empty_reply")
 COLUMNS = (
     "Kind | Precision before | Precision after | Recall before | Recall after | False removed | "
     "True kept"
 )
 
 
-async def ask(server: Server, model: str, split: str, folder: Path) -> None:
+async def ask(server: Server, model: str, split: str, folder: Path, at_once: int) -> None:
+    paths = ((folder / f"{name}.json", exchange) for name, exchange in load(split).items())
+    waiting = iter([(path, exchange) for path, exchange in paths if not path.exists()])
+
+    async def work(models: ModelClient) -> None:
+        for path, exchange in waiting:
+            path.write_bytes(msgspec.json.encode(await answer_to(exchange, models, server, model)))
+            print(f"Read {path.stem}", file=sys.stderr)
+
     async with aclosing(ModelClient(Limits())) as models:
-        for name, exchange in load(split).items():
-            if (path := folder / f"{name}.json").exists():
-                continue
-            print(f"Reading {name}", file=sys.stderr)
-            try:
-                answer: Answer | None = await read(
-                    models,
-                    server,
-                    model=model,
-                    context_tokens=CONTEXT_TOKENS,
-                    reply_tokens=REPLY_TOKENS,
-                    samplers=Samplers(temperature=0),
-                    briefing=exchange.briefing,
-                    lines=exchange.said,
-                )
-            except Problem as problem:
-                if problem.code not in UNREADABLE:
-                    raise
-                answer = None
-            path.write_bytes(msgspec.json.encode(answer))
+        await asyncio.gather(*(work(models) for _ in range(at_once)))
+
+
+async def answer_to(
+    exchange: Exchange, models: ModelClient, server: Server, model: str
+) -> Answer | None:
+    try:
+        return await read(
+            models,
+            server,
+            model=model,
+            context_tokens=CONTEXT_TOKENS,
+            reply_tokens=REPLY_TOKENS,
+            samplers=Samplers(temperature=0),
+            briefing=exchange.briefing,
+            lines=exchange.said,
+        )
+    except Problem as problem:
+        if problem.code not in UNREADABLE:
+            raise
+        return None
 
 
 def report(split: str, folder: Path) -> None:
@@ -92,6 +101,9 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--answers", type=Path, required=True, help="a folder for each model")
     parser.add_argument("--split", choices=SPLITS)
+    parser.add_argument(
+        "--at-once", type=int, default=1, help="calls in flight, for a server that batches"
+    )
     options = parser.parse_args()
     if bool(options.url) != bool(options.model):
         parser.error("--url and --model go together")
@@ -100,9 +112,8 @@ def main() -> None:
         for split in [options.split] if options.split else SPLITS:
             if options.url:
                 url, key = check_base_url(options.url), os.environ.get("MODEL_API_KEY")
-                asyncio.run(
-                    ask(Server(options.kind, url, key), options.model, split, options.answers)
-                )
+                server = Server(options.kind, url, key)
+                asyncio.run(ask(server, options.model, split, options.answers, options.at_once))
             report(split, options.answers)
     except Problem as problem:
         sys.exit(problem.detail)

@@ -127,5 +127,10 @@ def _schema(shown: Briefing, passage: str) -> dict[str, Any]:
     }
     for name, most in limits.items():
         schema["$defs"]["Answer"]["properties"][name]["maxItems"] = most
+    for name in ("ProposedFact", "ProposedItem", "ProposedStep", "ProposedMove"):
+        for field, rules in schema["$defs"][name]["properties"].items():
+            optional = name == "ProposedItem" and field != "value"
+            if rules.get("type") == "string":
+                rules["minLength"] = 0 if optional else 1
     schema["$defs"]["ProposedFact"]["properties"]["attribute"]["enum"] = list(ATTRIBUTES)
     return schema
