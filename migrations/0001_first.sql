@@ -93,6 +93,9 @@ CREATE TABLE events (
     PRIMARY KEY (story_id, version)
 );
 
+CREATE INDEX transitions ON events (story_id, (payload ->> 'memory_id'))
+    WHERE type = 'memory.transitioned';
+
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     RAISE EXCEPTION '% is append-only: % is not allowed', TG_TABLE_NAME, TG_OP
@@ -112,96 +115,94 @@ CREATE TABLE story_heads (
     story_id text PRIMARY KEY REFERENCES stories,
     version integer NOT NULL,
     title text NOT NULL,
-    "cast" jsonb NOT NULL,
     persona jsonb NOT NULL,
-    present text[] NOT NULL,
+    characters jsonb NOT NULL,
+    settings jsonb NOT NULL,
+    policy jsonb NOT NULL,
+    policy_version integer NOT NULL,
     head_id text,
-    head_at timestamptz,
     length integer NOT NULL,
-    session integer NOT NULL,
-    session_start integer NOT NULL,
-    window_start integer NOT NULL,
-    last_responder_id text,
+    played_at timestamptz,
     last_turn_id text,
     open_turn_id text
-);
-
-CREATE TABLE sessions (
-    story_id text NOT NULL REFERENCES stories,
-    id text NOT NULL,
-    number integer NOT NULL,
-    anchor_id text,
-    at timestamptz NOT NULL,
-    PRIMARY KEY (story_id, id)
 );
 
 CREATE TABLE messages (
     story_id text NOT NULL REFERENCES stories,
     id text NOT NULL,
-    version integer NOT NULL,
-    parent_id text,
+    born integer NOT NULL,
     depth integer NOT NULL,
+    on_path boolean NOT NULL,
+    deleted boolean NOT NULL,
+    revision integer NOT NULL,
+    changes jsonb NOT NULL,
     session integer NOT NULL,
     speaker_id text NOT NULL,
     witnesses text[] NOT NULL,
+    whisper boolean NOT NULL,
     at timestamptz NOT NULL,
-    revision integer NOT NULL,
+    seen jsonb,
+    version integer NOT NULL,
+    parent_id text,
+    left_at integer NOT NULL,
+    greeting boolean NOT NULL,
     finish text,
+    generated_at integer,
+    extracted integer NOT NULL,
     text text NOT NULL,
+    past_texts text[] NOT NULL,
     PRIMARY KEY (story_id, id)
 );
 
 CREATE INDEX ON messages (story_id, depth);
 CREATE INDEX ON messages (story_id, version);
+CREATE INDEX ON messages (story_id, parent_id);
 
 CREATE TABLE turns (
     story_id text NOT NULL REFERENCES stories,
     id text NOT NULL,
-    message_id text NOT NULL,
-    speaker_id text NOT NULL,
+    task jsonb NOT NULL,
+    feedback text NOT NULL,
     state text NOT NULL,
     reply_id text,
-    manifest jsonb,
     failure jsonb,
     PRIMARY KEY (story_id, id)
 );
 
-CREATE INDEX ON turns (story_id, reply_id);
+-- Everything derived, and everything that the player did, by what it is about and where it stands.
+CREATE TABLE records (
+    story_id text NOT NULL REFERENCES stories,
+    id text NOT NULL,
+    version integer NOT NULL,
+    type text NOT NULL,
+    about text NOT NULL,
+    message_id text,
+    revision integer,
+    position integer NOT NULL,
+    undone boolean NOT NULL,
+    PRIMARY KEY (story_id, id)
+);
+
+CREATE INDEX ON records (story_id, about, position, version);
+CREATE INDEX ON records (story_id, message_id);
+CREATE INDEX ON records (story_id, version);
+CREATE INDEX ON records (story_id, type) WHERE revision IS NULL;
 
 CREATE TABLE memories (
     story_id text NOT NULL REFERENCES stories,
     id text NOT NULL,
     version integer NOT NULL,
     claim_key text,
-    tier text NOT NULL,
-    pinned boolean NOT NULL,
-    text text,
-    anchor_id text,
-    visible_to jsonb,
+    topic text NOT NULL,
+    linked text[] NOT NULL,
+    logged jsonb,
     PRIMARY KEY (story_id, id)
 );
 
 CREATE INDEX ON memories (story_id, version);
-CREATE INDEX ON memories (story_id) WHERE pinned;
--- A hash index, since a key may be longer than a B-tree's entry.
+-- Hash indexes, since these may be longer than a B-tree's entry.
 CREATE INDEX ON memories USING hash (claim_key);
-
-CREATE TABLE evidence (
-    story_id text NOT NULL REFERENCES stories,
-    id text NOT NULL,
-    version integer NOT NULL,
-    memory_id text NOT NULL,
-    message_id text NOT NULL,
-    revision integer NOT NULL,
-    stance text NOT NULL,
-    mode text NOT NULL,
-    quote text NOT NULL,
-    wording text NOT NULL,
-    PRIMARY KEY (story_id, id)
-);
-
-CREATE INDEX ON evidence (story_id, memory_id);
-CREATE INDEX ON evidence (story_id, version);
+CREATE INDEX ON memories USING hash (topic);
 
 -- Work in progress, and what can be made again. None of it is in a story's digest.
 
@@ -219,7 +220,8 @@ CREATE TABLE jobs (
     story_id text NOT NULL REFERENCES stories,
     kind text NOT NULL,
     source_id text NOT NULL,
-    position bigint GENERATED ALWAYS AS IDENTITY,
+    revision integer NOT NULL,
+    position integer NOT NULL,
     correlation_id text NOT NULL,
     lease_id text,
     -- Until then the job is leased or backing off, and holds up those behind it.
@@ -228,7 +230,7 @@ CREATE TABLE jobs (
     outages integer NOT NULL DEFAULT 0,
     failed boolean NOT NULL DEFAULT false,
     error jsonb,
-    PRIMARY KEY (story_id, kind, source_id)
+    PRIMARY KEY (story_id, kind, source_id, revision)
 );
 
 CREATE UNIQUE INDEX one_lease_a_lane ON jobs (story_id, kind) WHERE lease_id IS NOT NULL;
@@ -239,12 +241,13 @@ CREATE TABLE vectors (
     story_id text NOT NULL REFERENCES stories,
     model text NOT NULL,
     source_id text NOT NULL,
+    revision integer NOT NULL,
     chunk integer NOT NULL,
     kind text NOT NULL,
     -- One job at a time embeds for a story, so within a story this is also the order of commit.
     position bigint GENERATED ALWAYS AS IDENTITY,
     embedding halfvec NOT NULL,
-    PRIMARY KEY (story_id, model, source_id, chunk)
+    PRIMARY KEY (story_id, source_id, revision, model, chunk)
 );
 
 ALTER TABLE vectors ALTER embedding SET STORAGE MAIN;

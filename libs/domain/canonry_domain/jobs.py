@@ -1,26 +1,52 @@
-"""The background work that events make a story owed."""
+"""The background work that a story is owed."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from canonry_domain.log.event import Event
-from canonry_domain.memory.events import EvidenceRecorded, MemoryWritten
-from canonry_domain.timeline.events import MessageWritten
+from msgspec import Struct
 
-JobKind = Literal["embed", "extract"]
+from canonry_domain.company.events import PastGranted
+from canonry_domain.log.event import ActionUndone, Event, Recorded
+from canonry_domain.log.state import State
+from canonry_domain.stories.events import PolicySet
+from canonry_domain.stories.story import Story
+from canonry_domain.timeline.events import MessageEdited, MessageWritten
+from canonry_domain.timeline.message import Message
+
+JobKind = Literal["embed", "extract", "promote"]
 
 
-def owed_for(events: Iterable[Event]) -> Iterator[tuple[JobKind, str]]:
-    """Each job as (kind, the id of its source)."""
+class Owed(Struct, frozen=True):
+    kind: JobKind
+    source_id: str
+    revision: int = 0
+    position: int = 0
+    """A lane is worked in this order."""
+
+
+def owed_for(events: Iterable[Event], state: State) -> Iterator[Owed]:
+    """`state` has the rows that the events touched, as they left them."""
+    story = state.story
     for event in events:
         match event:
-            case MessageWritten():
-                yield "embed", event.message_id
-                # A greeting is card text, and reading it would hold up the first reply on a
-                # server that takes one call at a time.
-                if not event.greeting:
-                    yield "extract", event.message_id
-            case MemoryWritten():
-                yield "embed", event.memory_id
-            case EvidenceRecorded() if event.extractor is not None:
-                yield "embed", event.evidence_id
+            case MessageWritten() | MessageEdited():
+                message = state.messages[event.message_id]
+                yield Owed("embed", message.id, message.revision, story.version)
+            case Recorded() if event.wording:
+                yield Owed("embed", event.record_id, 0, story.version)
+            # Who had been told what decides which replies were echoes.
+            case PolicySet() | ActionUndone(record_type=PastGranted.type):
+                yield Owed("promote", str(story.version), 0, story.version)
+    for message in state.messages.values():
+        if needs_reading(message, story):
+            yield Owed("extract", message.id, message.revision, message.depth)
+
+
+def needs_reading(message: Message, story: Story) -> bool:
+    """So a message that returns to the timeline unread is owed again, and one that leaves is not.
+
+    A greeting waits until it is played on, or it would hold up the first reply on a server that
+    takes one call at a time.
+    """
+    waiting = message.greeting and story.length == 1
+    return message.live and message.extracted != message.revision and not waiting

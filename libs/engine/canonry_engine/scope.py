@@ -1,14 +1,20 @@
 """Who is asking, and the story that they have been let into."""
 
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from canonry_domain.accounts import User
+from canonry_domain.log.event import Event
 from canonry_domain.stories.story import Story
 from canonry_engine.engine import Engine
-from canonry_store import stories
+from canonry_engine.ids import new_id
+from canonry_store import paths, stories
+from canonry_store.database import Db
 from canonry_store.idempotency import IdempotencyKey
 from canonry_store.jobs import Lane
 from canonry_store.log.append import Author, Decide, append
+from canonry_store.view import View
 
 SYSTEM_ACTOR = "system"
 
@@ -24,6 +30,17 @@ class Caller:
     @property
     def key(self) -> IdempotencyKey | None:
         return IdempotencyKey(self.user.id, *self.repeatable_as) if self.repeatable_as else None
+
+
+@dataclass(frozen=True)
+class Looking:
+    """Through whose eyes a read is, and as of which message."""
+
+    viewpoint: str | None = None
+    as_of: str | None = None
+
+
+NOW = Looking()
 
 
 @dataclass(frozen=True)
@@ -45,15 +62,38 @@ class Scope:
     def of_system(cls, engine: Engine, story_id: str, correlation_id: str) -> "Scope":
         return cls(engine, story_id, Author(SYSTEM_ACTOR, correlation_id))
 
-    async def story(self) -> Story:
-        async with self.engine.database.connection() as db:
-            return await stories.head(db, self.story_id)
+    @asynccontextmanager
+    async def view(self, looking: Looking = NOW) -> AsyncIterator[View]:
+        async with self.engine.database.snapshot() as db:
+            story = await stories.head(db, self.story_id)
+            path = await paths.to(db, self.story_id, looking.as_of) if looking.as_of else None
+            yield await View.open(
+                db, self.story_id, story, path, [story.viewpoint(looking.viewpoint)]
+            )
 
-    async def append(self, decide: Decide, *, creates: str = "") -> str:
+    async def change(
+        self, decide: Callable[[View], Awaitable[Sequence[Event]]], *, creates: str = ""
+    ) -> str:
+        """Append what is decided from the player's view of the timeline."""
+
+        async def from_view(db: Db, story: Story) -> Sequence[Event]:
+            return await decide(await View.open(db, self.story_id, story))
+
+        return await self.append(from_view, creates=creates or new_id())
+
+    async def append(
+        self, decide: Decide, *, creates: str = "", recheck: Collection[str] = ()
+    ) -> str:
         """Append and wake the workers. Gives `creates`, or the first id of a repeated request."""
         async with self.engine.database.connection() as db:
             appended = await append(
-                db, self.story_id, decide, author=self.author, at=self.engine.now(), creates=creates
+                db,
+                self.story_id,
+                decide,
+                author=self.author,
+                at=self.engine.now(),
+                creates=creates,
+                recheck=recheck,
             )
         self.engine.waker.wake(Lane(self.story_id, kind) for kind in appended.owed)
         return appended.created_id

@@ -10,8 +10,9 @@ from typing import Literal
 
 import asyncpg
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from canonry_domain.jobs import JobKind
+from canonry_domain.jobs import JobKind, Owed
 from canonry_store.database import Db, as_struct, as_structs
 
 _FRONT_FIRST = "ORDER BY lease_id IS NULL, position"
@@ -25,6 +26,7 @@ class Lane(Struct, frozen=True):
 class Lease(Lane, frozen=True):
     lease_id: str
     source_id: str
+    revision: int
     correlation_id: str
     attempts: int
     outages: int
@@ -47,16 +49,32 @@ class LeaseLost(Exception):
     """Another worker has taken the job over."""
 
 
-async def add(
-    db: Db, story_id: str, owed: Sequence[tuple[JobKind, str]], correlation_id: str
+async def add(db: Db, story_id: str, owed: Sequence[Owed], correlation_id: str) -> None:
+    if owed:
+        await db.executemany(
+            """
+            INSERT INTO jobs (story_id, correlation_id, kind, source_id, revision, position)
+            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING
+            """,
+            [(story_id, correlation_id, *astuple(job)) for job in owed],
+        )
+
+
+async def drop_unowed(
+    db: Db, story_id: str, message_ids: Sequence[str], owed: Sequence[Owed]
 ) -> None:
-    await db.executemany(
-        """
-        INSERT INTO jobs (story_id, kind, source_id, correlation_id) VALUES ($1, $2, $3, $4)
-        ON CONFLICT DO NOTHING
-        """,
-        [(story_id, kind, source_id, correlation_id) for kind, source_id in owed],
-    )
+    """Take back the reading of these messages that is not in `owed`, unless it has begun."""
+    if message_ids:
+        still = [f"{job.source_id} {job.revision}" for job in owed if job.kind == "extract"]
+        await db.execute(
+            """
+            DELETE FROM jobs WHERE story_id = $1 AND kind = 'extract' AND source_id = ANY($2)
+            AND lease_id IS NULL AND source_id || ' ' || revision <> ALL($3)
+            """,
+            story_id,
+            message_ids,
+            still,
+        )
 
 
 async def ready_lanes(db: Db, kinds: Collection[JobKind]) -> list[Lane]:
@@ -79,8 +97,9 @@ async def claim(db: Db, lane: Lane, lease_id: str, duration: timedelta) -> Lease
             SET lease_id = $3, held_until = now() + $4::interval, attempts = attempts + 1
             WHERE story_id = $1 AND kind = $2 AND NOT failed
                 AND coalesce(held_until <= now(), true)
-                AND source_id = (
-                    SELECT source_id FROM jobs WHERE story_id = $1 AND kind = $2 AND NOT failed
+                AND (source_id, revision) = (
+                    SELECT source_id, revision FROM jobs
+                    WHERE story_id = $1 AND kind = $2 AND NOT failed
                     {_FRONT_FIRST} LIMIT 1
                 )
             RETURNING *
@@ -96,18 +115,18 @@ async def claim(db: Db, lane: Lane, lease_id: str, duration: timedelta) -> Lease
     return as_struct(row, Lease) if row else None
 
 
-async def front(db: Db, lease: Lease, limit: int) -> list[str]:
-    """The source of the leased job, then of those behind it."""
+async def front(db: Db, lease: Lease, limit: int) -> list[Owed]:
+    """The leased job, then those behind it."""
     rows = await db.fetch(
         f"""
-        SELECT source_id FROM jobs WHERE story_id = $1 AND kind = $2 AND NOT failed
+        SELECT * FROM jobs WHERE story_id = $1 AND kind = $2 AND NOT failed
         {_FRONT_FIRST} LIMIT $3
         """,
         lease.story_id,
         lease.kind,
         limit,
     )
-    return [row["source_id"] for row in rows]
+    return as_structs(rows, Owed)
 
 
 async def renew(db: Db, lease: Lease, duration: timedelta) -> bool:
@@ -118,16 +137,14 @@ async def renew(db: Db, lease: Lease, duration: timedelta) -> bool:
     return bool(await db.fetchval(query, lease.story_id, lease.lease_id, duration))
 
 
-async def finish(db: Db, lease: Lease, source_ids: Sequence[str]) -> None:
+async def finish(db: Db, lease: Lease, behind: Sequence[Owed] = ()) -> None:
     """Call it in the transaction that stores the result, so that one answer is recorded."""
     query = "DELETE FROM jobs WHERE story_id = $1 AND lease_id = $2 RETURNING true"
     if not await db.fetchval(query, lease.story_id, lease.lease_id):
         raise LeaseLost
-    await db.execute(
-        "DELETE FROM jobs WHERE story_id = $1 AND kind = $2 AND source_id = ANY($3)",
-        lease.story_id,
-        lease.kind,
-        source_ids,
+    await db.executemany(
+        "DELETE FROM jobs WHERE (story_id, kind, source_id, revision) = ($1, $2, $3, $4)",
+        [(lease.story_id, job.kind, job.source_id, job.revision) for job in behind],
     )
 
 

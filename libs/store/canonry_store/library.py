@@ -22,6 +22,11 @@ class Character(msgspec.Struct, frozen=True):
     card: Card
     has_portrait: bool
 
+    @property
+    def participant(self) -> Participant:
+        aliases = (self.card.nickname,) if self.card.nickname else ()
+        return Participant(self.id, self.revision, self.card.name, aliases)
+
 
 async def add(
     db: Db,

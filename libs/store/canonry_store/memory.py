@@ -1,21 +1,19 @@
-"""Reading memories with their evidence."""
+"""Finding the records that the domain needs in order to judge some memories."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from canonry_domain.memory.knowledge import Known, known_to
-from canonry_domain.memory.memory import Memory, Witnessed
-from canonry_store.database import Db, as_structs
+from canonry_domain.memory.events import AboutMemory
+from canonry_domain.memory.knowledge import Knowledge, know
+from canonry_domain.memory.memory import Memory
+from canonry_store import records
+from canonry_store.database import Db
 from canonry_store.log.tables import MEMORIES
 from canonry_store.paging import Range
+from canonry_store.view import View
 
 
 async def memories(db: Db, story_id: str, versions: Range) -> list[Memory]:
     return await MEMORIES.where(db, story_id, versions.sql("version"))
-
-
-async def pinned(db: Db, story_id: str) -> list[Memory]:
-    return await MEMORIES.where(db, story_id, "pinned ORDER BY version DESC")
 
 
 async def ids_by_claim(db: Db, story_id: str, claim_keys: Iterable[str]) -> dict[str, str]:
@@ -23,24 +21,59 @@ async def ids_by_claim(db: Db, story_id: str, claim_keys: Iterable[str]) -> dict
     return {memory.claim_key: memory.id for memory in found if memory.claim_key}
 
 
-async def known(db: Db, story_id: str, viewpoint: str, among: Sequence[Memory]) -> list[Known]:
-    """Those that `viewpoint` knows, as they know them."""
-    if not among:
-        return []
+async def related(db: Db, story_id: str, ids: Iterable[str]) -> list[Memory]:
+    """These memories, with all that might clash with them or have been merged with them."""
+    found: dict[str, Memory] = {}
+    while named := await MEMORIES.with_ids(db, story_id, ids):
+        topics = list({memory.topic for memory in named if memory.claim_key})
+        rivals = await MEMORIES.where(db, story_id, "topic = ANY($2)", topics) if topics else []
+        found |= {memory.id: memory for memory in (*named, *rivals)}
+        ids = {id_ for memory in found.values() for id_ in memory.linked} - found.keys()
+    return sorted(found.values(), key=lambda memory: memory.version)
+
+
+async def knowledge_of(view: View, related_memories: Sequence[Memory]) -> Knowledge:
+    ids = [memory.id for memory in related_memories]
+    placed = await records.about(view.db, view.story_id, AboutMemory, ids) if ids else []
+    return know(placed, view.lens, view.story.policy)
+
+
+async def knowledge(view: View, ids: Iterable[str]) -> Knowledge:
+    """What the view shows of these memories, and of any that are related to them."""
+    return await knowledge_of(view, await related(view.db, view.story_id, ids))
+
+
+async def ruled_on(view: View) -> Knowledge:
+    """Those that the player may have pinned, or taken out of someone's recall."""
+    rows = await view.db.fetch(
+        """
+        SELECT about FROM records r WHERE story_id = $1 AND revision IS NULL AND NOT undone AND (
+            type IN ('memory.pinned', 'memory.forgotten', 'memory.retconned', 'memory.shared')
+            OR type = 'memory.written' AND (
+                SELECT payload ->> 'tier' = 'canon' OR payload -> 'visible_to' <> 'null'
+                FROM events WHERE story_id = $1 AND version = r.version
+            )
+        )
+        """,
+        view.story_id,
+    )
+    return await knowledge(view, {row["about"] for row in rows})
+
+
+async def resting_on(
+    db: Db, story_id: str, message_ids: Sequence[str], *, depths: tuple[int, int]
+) -> set[str]:
+    """What the records of these messages, and of those between two depths, are about."""
+    if not message_ids and depths[0] == depths[1]:
+        return set()
     rows = await db.fetch(
         """
-        SELECT e.*, m.depth, m.speaker_id, m.witnesses
-        FROM evidence e JOIN messages m ON (m.story_id, m.id) = (e.story_id, e.message_id)
-        WHERE e.story_id = $1 AND e.memory_id = ANY($2)
+        SELECT about FROM records WHERE story_id = $1 AND message_id = ANY($2 || ARRAY(
+            SELECT id FROM messages WHERE story_id = $1 AND depth >= $3 AND depth < $4 AND on_path
+        ))
         """,
         story_id,
-        [memory.id for memory in among],
+        message_ids,
+        *depths,
     )
-    evidence = defaultdict(list)
-    for piece in as_structs(rows, Witnessed):
-        evidence[piece.memory_id].append(piece)
-    return [view for each in among if (view := known_to(viewpoint, each, evidence[each.id]))]
-
-
-async def known_by_id(db: Db, story_id: str, viewpoint: str, ids: Iterable[str]) -> list[Known]:
-    return await known(db, story_id, viewpoint, await MEMORIES.with_ids(db, story_id, ids))
+    return {row["about"] for row in rows}

@@ -32,6 +32,10 @@ class Route(Struct, frozen=True):
     reply_tokens: int
     samplers: Samplers
 
+    @property
+    def prompt_tokens(self) -> int:
+        return self.context_tokens - self.reply_tokens
+
 
 async def put(db: Db, provider: Provider) -> None:
     await db.execute(

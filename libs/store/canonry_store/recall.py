@@ -1,81 +1,57 @@
 """What can be recalled: its text from the projections, and its vectors."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 
 import numpy as np
 from msgspec import Struct
 from pgvector import HalfVector
 
-from canonry_domain.memory.memory import Audience
-from canonry_domain.recall.chunks import chunks
-from canonry_domain.recall.index import Kind, Passage, Vector
-from canonry_store.database import Db, as_structs
-
-_RECALLABLE = """
-    SELECT * FROM (
-        SELECT story_id, version, 'message' AS kind, id, id AS source_id, text, speaker_id, at,
-            to_jsonb(witnesses) AS audience
-        FROM messages
-        UNION ALL
-        SELECT story_id, version, 'memory', id, id, text, NULL, NULL, coalesce(visible_to, (
-            SELECT jsonb_agg(DISTINCT witness)
-            FROM evidence e JOIN messages m ON (m.story_id, m.id) = (e.story_id, e.message_id),
-                unnest(m.witnesses) witness
-            WHERE (e.story_id, e.memory_id) = (memories.story_id, memories.id)
-        ))
-        FROM memories WHERE text IS NOT NULL
-        UNION ALL
-        SELECT e.story_id, e.version, 'memory', e.memory_id, e.id, e.wording, NULL, NULL,
-            to_jsonb(m.witnesses)
-        FROM evidence e
-        JOIN messages m ON (m.story_id, m.id) = (e.story_id, e.message_id)
-        JOIN memories y ON (y.story_id, y.id) = (e.story_id, e.memory_id) AND y.text IS NULL
-    ) recallable WHERE story_id = $1
-"""
-
-
-class Recallable(Struct, frozen=True):
-    """A message, a memory in the player's words, or the wording of one piece of evidence."""
-
-    kind: Kind
-    id: str
-    source_id: str
-    text: str
-    speaker_id: str | None
-    at: datetime | None
-    audience: Audience
-
-    def passages(self) -> list[Passage]:
-        return [
-            Passage(
-                kind=self.kind,
-                id=self.id,
-                source_id=self.source_id,
-                chunk=chunk,
-                text=text,
-                speaker_id=self.speaker_id,
-                at=self.at,
-            )
-            for chunk, text in enumerate(chunks(self.text))
-        ]
+from canonry_domain.jobs import Owed
+from canonry_domain.log.event import Recorded
+from canonry_domain.log.record import Placed
+from canonry_domain.recall.index import (
+    Passage,
+    Vector,
+    VectorKey,
+    memory_passages,
+    message_passages,
+)
+from canonry_domain.timeline.message import Message
+from canonry_store import records
+from canonry_store.database import Db
+from canonry_store.log.tables import MESSAGES
+from canonry_store.view import Arguments, View
 
 
 class StoredVector(Struct, frozen=True):
     position: int
-    source_id: str
-    chunk: int
+    key: VectorKey
     vector: Vector
 
 
-async def written_between(db: Db, story_id: str, after: int, through: int) -> list[Recallable]:
-    query = f"{_RECALLABLE} AND version > $2 AND version <= $3 ORDER BY version"
-    return as_structs(await db.fetch(query, story_id, after, through), Recallable)
+async def changed_between(
+    db: Db, story_id: str, after: int, through: int
+) -> tuple[list[Message], list[Placed[Recorded]]]:
+    between = "version > $2 AND version <= $3"
+    return (
+        await MESSAGES.where(db, story_id, between, after, through),
+        await records.where(db, story_id, Recorded, between, after, through),
+    )
 
 
-async def with_source_ids(db: Db, story_id: str, source_ids: Sequence[str]) -> list[Recallable]:
-    query = f"{_RECALLABLE} AND source_id = ANY($2) ORDER BY version"
-    return as_structs(await db.fetch(query, story_id, source_ids), Recallable)
+async def passages_of(db: Db, story_id: str, owed: Sequence[Owed]) -> list[Passage]:
+    """A revision that has been replaced has none."""
+    revisions = {(job.source_id, job.revision) for job in owed}
+    messages = await MESSAGES.with_ids(
+        db, story_id, [job.source_id for job in owed if job.revision]
+    )
+    worded = await records.with_ids(
+        db, story_id, [job.source_id for job in owed if not job.revision]
+    )
+    return [
+        *(p for m in messages if (m.id, m.revision) in revisions for p in message_passages(m)),
+        *(passage for each in worded for passage in memory_passages(each.event)),
+    ]
 
 
 async def add_vectors(
@@ -83,10 +59,34 @@ async def add_vectors(
 ) -> None:
     await db.executemany(
         """
-        INSERT INTO vectors (story_id, model, source_id, chunk, kind, embedding)
-        VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING
+        INSERT INTO vectors (story_id, model, source_id, revision, chunk, kind, embedding)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING
         """,
-        [(story_id, model, p.source_id, p.chunk, p.kind, HalfVector(v)) for p, v in vectors],
+        [(story_id, model, *p.key, p.kind, HalfVector(vector)) for p, vector in vectors],
+    )
+
+
+async def inherit_vectors(db: Db, story_id: str, parent_story_id: str, model: str) -> None:
+    """Do a fork's embedding jobs by copying, since it keeps its ids."""
+    await db.execute(
+        """
+        WITH copied AS (
+            INSERT INTO vectors (story_id, model, source_id, revision, chunk, kind, embedding)
+            SELECT $1, model, v.source_id, v.revision, chunk, v.kind, embedding
+            FROM jobs j, LATERAL (
+                SELECT * FROM vectors
+                WHERE (story_id, source_id, revision, model) = ($2, j.source_id, j.revision, $3)
+                OFFSET 0
+            ) v
+            WHERE j.story_id = $1 AND j.kind = 'embed'
+            RETURNING source_id, revision
+        )
+        DELETE FROM jobs WHERE story_id = $1 AND kind = 'embed'
+        AND (source_id, revision) IN (SELECT * FROM copied)
+        """,
+        story_id,
+        parent_story_id,
+        model,
     )
 
 
@@ -95,7 +95,7 @@ async def message_vectors(
 ) -> list[StoredVector]:
     rows = await db.fetch(
         """
-        SELECT position, source_id, chunk, embedding FROM vectors
+        SELECT position, source_id, revision, chunk, embedding FROM vectors
         WHERE story_id = $1 AND model = $2 AND kind = 'message' AND position > $3
         ORDER BY position LIMIT $4
         """,
@@ -105,22 +105,42 @@ async def message_vectors(
         limit,
     )
     return [
-        StoredVector(position, source_id, chunk, embedding.to_numpy().astype(np.float32))
-        for position, source_id, chunk, embedding in rows
+        StoredVector(position, (source_id, revision, chunk), vector.to_numpy().astype(np.float32))
+        for position, source_id, revision, chunk, vector in rows
     ]
 
 
 async def memory_cosines(
     db: Db, story_id: str, model: str, query: Vector
-) -> dict[tuple[str, int], float]:
+) -> dict[VectorKey, float]:
     """An exact scan: an approximate index misses most of the right rows under a narrow filter."""
     rows = await db.fetch(
         """
-        SELECT source_id, chunk, 1 - (embedding <=> $3) FROM vectors
+        SELECT source_id, revision, chunk, 1 - (embedding <=> $3) FROM vectors
         WHERE story_id = $1 AND model = $2 AND kind = 'memory'
         """,
         story_id,
         model,
         HalfVector(query),
     )
-    return {(source_id, chunk): cosine for source_id, chunk, cosine in rows}
+    return {(source_id, revision, chunk): cosine for source_id, revision, chunk, cosine in rows}
+
+
+async def nearest_memory_ids(view: View, model: str, query: Vector, limit: int) -> list[str]:
+    """Those with evidence in messages that the view shows, nearest in meaning first."""
+    args = Arguments()
+    rows = await view.db.fetch(
+        f"""
+        SELECT about FROM vectors v
+        JOIN records r ON (r.story_id, r.id) = ($1, v.source_id) AND r.revision IS NOT NULL
+        WHERE v.story_id = $1 AND model = {args(model)} AND kind = 'memory' AND (
+            SELECT NOT deleted AND {view.known(args)} FROM messages
+            WHERE story_id = $1 AND id = r.message_id
+        )
+        GROUP BY about ORDER BY min(embedding <=> {args(HalfVector(query))}), min(r.version)
+        LIMIT {args(limit)}
+        """,
+        view.story_id,
+        *args,
+    )
+    return [row["about"] for row in rows]

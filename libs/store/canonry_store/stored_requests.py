@@ -12,7 +12,10 @@ KEPT_PER_STORY = 200
 
 async def keep(db: Db, story_id: str, reply_id: str, messages: Sequence[ChatMessage]) -> None:
     await db.execute(
-        "INSERT INTO stored_requests (story_id, reply_id, messages) VALUES ($1, $2, $3)",
+        """
+        INSERT INTO stored_requests (story_id, reply_id, messages) VALUES ($1, $2, $3)
+        ON CONFLICT (story_id, reply_id) DO UPDATE SET messages = $3, position = DEFAULT
+        """,
         story_id,
         reply_id,
         messages,

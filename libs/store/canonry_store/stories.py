@@ -36,7 +36,7 @@ async def owned_by(db: Db, user_id: str) -> list[str]:
     rows = await db.fetch(
         """
         SELECT s.id FROM stories s LEFT JOIN story_heads h ON h.story_id = s.id
-        WHERE s.owner_id = $1 ORDER BY coalesce(h.head_at, s.created_at) DESC, s.id
+        WHERE s.owner_id = $1 ORDER BY coalesce(h.played_at, s.created_at) DESC, s.id
         """,
         user_id,
     )

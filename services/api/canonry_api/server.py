@@ -14,7 +14,7 @@ from canonry_domain.problems import Unavailable
 from canonry_engine.engine import open_engine
 from canonry_engine.logs import configure_logs
 from canonry_engine.settings import Settings
-from canonry_engine.timeline.turns import drain
+from canonry_engine.timeline.following import drain
 
 CLOSE_SECONDS = 2
 # Longer than clients and proxies keep an idle connection, so that we never close one under them.

@@ -2,7 +2,18 @@ from typing import Literal
 
 from msgspec import Struct
 
-Part = Literal["instructions", "card", "persona", "canon", "heuristic", "recalled", "transcript"]
+Part = Literal[
+    "instructions",
+    "card",
+    "persona",
+    "transcript",
+    "scene",
+    "thread",
+    "canon",
+    "heuristic",
+    "past",
+    "recalled",
+]
 
 
 class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):

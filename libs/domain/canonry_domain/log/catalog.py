@@ -1,33 +1,50 @@
 """Every event that a log can hold, by stored name and schema version."""
 
-from canonry_domain.log.event import Event
-from canonry_domain.memory.events import (
-    EvidenceRecorded,
-    ExchangeExtracted,
-    MemoryWritten,
-    ProposalRefused,
-)
-from canonry_domain.stories.events import StoryCreated
-from canonry_domain.timeline.events import (
-    MessageWritten,
-    SessionStarted,
-    TurnFailed,
-    TurnFinished,
-    TurnStarted,
-)
+from canonry_domain.company import events as company
+from canonry_domain.extraction import events as extraction
+from canonry_domain.log.event import ActionUndone, Event
+from canonry_domain.memory import events as memory
+from canonry_domain.memory import verdicts
+from canonry_domain.scene import events as scene
+from canonry_domain.stories import events as stories
+from canonry_domain.threads import events as threads
+from canonry_domain.timeline import events as timeline
 
 EVENT_TYPES: dict[tuple[str, int], type[Event]] = {
     (kind.type, kind.schema): kind
     for kind in (
-        StoryCreated,
-        SessionStarted,
-        MessageWritten,
-        TurnStarted,
-        TurnFinished,
-        TurnFailed,
-        MemoryWritten,
-        EvidenceRecorded,
-        ProposalRefused,
-        ExchangeExtracted,
+        ActionUndone,
+        stories.StoryCreated,
+        stories.SettingsChanged,
+        stories.PolicySet,
+        timeline.SessionStarted,
+        timeline.MessageWritten,
+        timeline.MessageEdited,
+        timeline.MessageDeleted,
+        timeline.MessageRestored,
+        timeline.PathChanged,
+        timeline.TurnStarted,
+        timeline.TurnFinished,
+        timeline.TurnFailed,
+        company.CompanyChanged,
+        company.PastGranted,
+        company.PresenceSuggested,
+        memory.MemoryWritten,
+        memory.EvidenceRecorded,
+        memory.MemoryTransitioned,
+        verdicts.MemoryPinned,
+        verdicts.MemoryDemoted,
+        verdicts.MemoryForgotten,
+        verdicts.MemoryRetconned,
+        verdicts.MemoryReworded,
+        verdicts.MemoryShared,
+        verdicts.MemoryKept,
+        verdicts.MemoryMerged,
+        scene.SceneChanged,
+        scene.SceneEdited,
+        threads.ThreadStepped,
+        threads.ThreadEdited,
+        extraction.ProposalRefused,
+        extraction.ExchangeExtracted,
     )
 }

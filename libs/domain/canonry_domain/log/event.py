@@ -11,6 +11,16 @@ class Source(Struct, frozen=True):
     revision: int
 
 
+class Anchor(Struct, frozen=True):
+    """Where on the timeline the player did something, and who was there."""
+
+    message_id: str | None
+    """None is the story's root, which is on every path."""
+    position: int
+    """The timeline's length then. The act outranks what messages up to here yield."""
+    witnesses: tuple[str, ...]
+
+
 class Event(Struct, frozen=True, kw_only=True):
     """Something that happened in a story.
 
@@ -22,6 +32,42 @@ class Event(Struct, frozen=True, kw_only=True):
     schema: ClassVar[int] = 1
 
     sources: tuple[Source, ...] = ()
+
+
+class Recorded(Event, frozen=True, kw_only=True):
+    """An event that counts only while its place on the timeline holds.
+
+    With a source, it holds while that revision of that message is on the timeline. With an
+    anchor, while the anchor is on the path. With neither, for the whole story. This one rule is
+    all that swipes, edits, deletions and forks need to know about anything derived.
+    """
+
+    undoable: ClassVar[bool] = False
+
+    record_id: str
+    anchor: Anchor | None = None
+
+    @property
+    def about(self) -> str:
+        """Records about the same thing are read together."""
+        raise NotImplementedError
+
+    @property
+    def quote(self) -> str:
+        """The words of its source that it rests on. It outlives an edit that spares them."""
+        return ""
+
+    @property
+    def wording(self) -> str:
+        """Text by which recall can find it."""
+        return ""
+
+
+class ActionUndone(Event, frozen=True, kw_only=True):
+    type = "action.undone"
+
+    record_id: str
+    record_type: str
 
 
 class Entry(Struct, frozen=True, kw_only=True):

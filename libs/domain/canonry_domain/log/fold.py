@@ -5,46 +5,49 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from canonry_domain.log.event import Entry, Event
+from canonry_domain.company.events import CompanyChanged
+from canonry_domain.extraction.events import ExchangeExtracted
+from canonry_domain.log.event import ActionUndone, Entry, Event, Recorded
+from canonry_domain.log.record import Record
 from canonry_domain.log.state import State
 from canonry_domain.memory import fold as memory
-from canonry_domain.memory.events import EvidenceRecorded, MemoryWritten
-from canonry_domain.stories.events import StoryCreated
+from canonry_domain.memory.events import AboutMemory, MemoryTransitioned
+from canonry_domain.memory.verdicts import MemoryMerged
+from canonry_domain.stories.events import PolicySet, SettingsChanged, StoryCreated
+from canonry_domain.timeline import events as told
 from canonry_domain.timeline import fold as timeline
-from canonry_domain.timeline.events import (
-    MessageWritten,
-    SessionStarted,
-    TurnFailed,
-    TurnFinished,
-    TurnStarted,
-)
 
 
 def evolve(state: State, entry: Entry) -> None:
-    state.story = replace(state.story, version=entry.version)
-    match event := entry.event:
+    story = state.story = replace(state.story, version=entry.version)
+    event = entry.event
+    if isinstance(event, Recorded):
+        state.records[event.record_id] = Record.of(event, entry.version)
+    match event:
+        case ActionUndone():
+            state.records[event.record_id] = replace(state.records[event.record_id], undone=True)
         case StoryCreated():
-            state.story = event.story(entry.version)
-        case SessionStarted():
-            timeline.session_started(state, event)
-        case MessageWritten():
-            timeline.message_written(state, event)
-        case TurnStarted():
-            timeline.turn_started(state, event)
-        case TurnFinished():
-            timeline.turn_finished(state, event)
-        case TurnFailed():
-            timeline.turn_failed(state, event)
-        case MemoryWritten():
-            memory.memory_written(state, event)
-        case EvidenceRecorded():
-            memory.evidence_recorded(state, event)
+            state.story = replace(story, title=event.text.title, persona=event.participant)
+        case SettingsChanged():
+            state.story = replace(story, settings=event.settings)
+        case PolicySet():
+            version = story.policy_version + 1
+            state.story = replace(story, policy=event.policy, policy_version=version)
+        case CompanyChanged():
+            everyone = {person.id: person for person in (*story.characters, *event.company.cast)}
+            state.story = replace(story, characters=tuple(everyone.values()))
+        case AboutMemory() | MemoryTransitioned():
+            memory.evolve(state, event)
+        case _:
+            timeline.evolve(state, event)
 
 
 class Touched(Struct):
-    """The ids of the existing rows that `evolve` reads, beside the story's own."""
+    """The ids of the rows that `evolve` reads, if they exist, beside the story's own."""
 
+    messages: set[str] = set()
     turns: set[str] = set()
+    records: set[str] = set()
     memories: set[str] = set()
 
 
@@ -52,8 +55,23 @@ def touched_by(events: Iterable[Event]) -> Touched:
     touched = Touched()
     for event in events:
         match event:
-            case TurnFinished() | TurnFailed():
+            case ActionUndone():
+                touched.records.add(event.record_id)
+            case told.MessageWritten(depth=2, parent_id=str(greeting_id)):
+                touched.messages.add(greeting_id)  # Now that it is played on, it is owed a job.
+            case told.MessageEdited():
+                touched.messages.add(event.message_id)
+                touched.records.update(event.carried)
+            case told.MessageDeleted() | told.MessageRestored():
+                touched.messages.add(event.message_id)
+            case told.PathChanged():
+                touched.messages.update(event.left, event.entered)
+            case ExchangeExtracted():
+                touched.messages.update(source.message_id for source in event.sources)
+            case told.TurnFinished() | told.TurnFailed():
                 touched.turns.add(event.turn_id)
-            case EvidenceRecorded():
+            case MemoryMerged():
+                touched.memories.update((event.memory_id, event.into_id))
+            case AboutMemory() | MemoryTransitioned():
                 touched.memories.add(event.memory_id)
     return touched

@@ -1,100 +1,126 @@
-"""Which events a player's memory, or a model's answer, becomes."""
+"""Which events the player's work on memory becomes, and which transitions follow."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Literal
 
 from canonry_domain.log.event import Event
 from canonry_domain.memory.events import (
+    AboutMemory,
     EvidenceRecorded,
     EvidenceText,
-    ExchangeExtracted,
-    Extractor,
+    MemoryTransitioned,
     MemoryWritten,
-    ProposalRefused,
 )
-from canonry_domain.memory.gate import Fact
-from canonry_domain.memory.memory import Audience, Tier
-from canonry_domain.memory.proposal import Proposal, Refusal
-from canonry_domain.recall.chunks import chunks
+from canonry_domain.memory.knowledge import Known
+from canonry_domain.memory.memory import Audience, Memory, Stance, Tier
+from canonry_domain.recall.chunks import sentences
 from canonry_domain.recall.terms import terms
+from canonry_domain.stories.events import PolicySet, StoryCreated
 from canonry_domain.stories.story import Story
+from canonry_domain.timeline.events import MessageWritten, PathChanged
 from canonry_domain.timeline.message import Message
-from canonry_domain.timeline.witnesses import stamp
+from canonry_domain.timeline.moment import Moment
+
+VisibleTo = Collection[str] | Literal["everyone"]
+
+_CAUSES = (StoryCreated, AboutMemory, PathChanged, MessageWritten, Event)
 
 
 def write_memory(
-    story: Story,
+    now: Moment,
     text: str,
     *,
     memory_id: str,
     tier: Tier,
     evidence: Sequence[Message],
-    visible_to: Collection[str] | Literal["everyone"] | None,
-    head: Message | None,
+    visible_to: VisibleTo | None,
     new_id: Callable[[], str],
 ) -> list[Event]:
-    audience: Audience | None
-    if visible_to == "everyone":
-        audience = "everyone"
-    elif visible_to is not None:
-        knowers = {story.person(person_id, "visible_to") for person_id in visible_to}
-        audience = tuple(sorted({*knowers, story.persona.id}))
-    else:
-        audience = None if evidence else stamp(story, story.persona.id, None)
-    # Anchored before a trailing reply, so that it outlives that reply being written again.
-    anchor_id = head.parent_id if head and head.finish else story.head_id
     written = MemoryWritten(
-        memory_id=memory_id, tier=tier, anchor_id=anchor_id, visible_to=audience, text=text
+        record_id=memory_id,
+        memory_id=memory_id,
+        anchor=None if evidence else now.anchor(),
+        tier=tier,
+        visible_to=None if visible_to is None else audience(now.story, visible_to),
+        text=text,
     )
-    attached = [
-        EvidenceRecorded(
-            sources=(message.source,),
-            evidence_id=new_id(),
-            memory_id=memory_id,
-            stance="supports",
-            mode="claimed",
-            extractor=None,
-            text=EvidenceText(claim=None, wording=text, quote=_closest_passage(message, text)),
-        )
-        for message in evidence
+    quotes = [EvidenceText(claim=None, wording="", quote=_bearing_on(text, m)) for m in evidence]
+    return [
+        written,
+        *(
+            _attached(memory_id, message, "supports", quote, new_id())
+            for message, quote in zip(evidence, quotes, strict=True)
+        ),
     ]
-    return [written, *attached]
 
 
-def record_extraction(
-    exchange: Sequence[Message],
-    verdicts: Sequence[tuple[Proposal, Fact | Refusal]],
-    *,
-    extractor: Extractor,
-    memory_ids: Mapping[str, str],
-    new_id: Callable[[], str],
-) -> list[Event]:
-    """A claim that the story holds already (`memory_ids`, by claim key) only gains evidence."""
-    sources = tuple(message.source for message in exchange)
-    memory_ids = dict(memory_ids)
-    accepted: dict[tuple[str, str], Event] = {}
-    refused: list[Event] = []
-    for proposal, fact in verdicts:
-        if not isinstance(fact, Fact):
-            refused.append(
-                ProposalRefused(sources=sources, reason=fact, extractor=extractor, text=proposal)
-            )
-        elif (fact.claim.key, fact.message.id) not in accepted:
-            accepted[fact.claim.key, fact.message.id] = EvidenceRecorded(
-                sources=(fact.message.source,),
-                evidence_id=new_id(),
-                memory_id=memory_ids.setdefault(fact.claim.key, new_id()),
-                stance="supports",
-                mode=fact.mode,
-                extractor=extractor,
-                text=EvidenceText(claim=fact.claim, wording=fact.wording, quote=fact.quote),
-            )
-    extracted = ExchangeExtracted(
-        sources=sources, extractor=extractor, accepted=len(accepted), refused=len(refused)
+def attach_evidence(memory: Known, message: Message, stance: Stance, record_id: str) -> list[Event]:
+    for piece in memory.evidence:
+        if (
+            piece.message
+            and piece.message.id == message.id
+            and piece.supports == (stance == "supports")
+        ):
+            return []
+    wording = memory.text if memory.claim and stance == "supports" else ""
+    quote = _bearing_on(memory.text, message)
+    text = EvidenceText(claim=memory.claim, wording=wording, quote=quote)
+    return [_attached(memory.id, message, stance, text, record_id)]
+
+
+def audience(story: Story, visible_to: VisibleTo) -> Audience:
+    """The player always knows."""
+    if visible_to == "everyone":
+        return "everyone"
+    return tuple(
+        sorted({story.persona.id, *(story.person(id_, "visible_to") for id_ in visible_to)})
     )
-    return [*accepted.values(), *refused, extracted]
 
 
-def _closest_passage(message: Message, text: str) -> str:
-    wanted = set(terms(text))
-    return max(chunks(message.text), key=lambda chunk: len(wanted.intersection(terms(chunk))))
+def cause_among(events: Sequence[Event]) -> str:
+    """Which of one append's events moved its memories. With none, it is the policy's job."""
+    causes = (event.type for kind in _CAUSES for event in events if isinstance(event, kind))
+    return next(causes, PolicySet.type)
+
+
+def transitions(
+    memories: Iterable[Memory], known: Mapping[str, Known], cause: str, policy_version: int
+) -> list[Event]:
+    """`known` is what the player's lens shows of `memories` now."""
+    return [
+        MemoryTransitioned(
+            memory_id=memory.id,
+            before=memory.logged,
+            after=mark,
+            cause=cause,
+            policy_version=policy_version,
+        )
+        for memory in memories
+        if (mark := known[memory.id].mark if memory.id in known else None) != memory.logged
+    ]
+
+
+def _attached(
+    memory_id: str, message: Message, stance: Stance, text: EvidenceText, record_id: str
+) -> EvidenceRecorded:
+    return EvidenceRecorded(
+        sources=(message.source,),
+        record_id=record_id,
+        memory_id=memory_id,
+        stance=stance,
+        mode="claimed",
+        extractor=None,
+        text=text,
+    )
+
+
+def _bearing_on(memory_text: str, message: Message) -> str:
+    """The sentences that have the memory's words, or the whole message if none has."""
+    wanted = set(terms(memory_text))
+    shared = {
+        span: len(wanted.intersection(terms(message.text[slice(*span)])))
+        for span in sentences(message.text)
+    }
+    best = max(shared.values())
+    spans = [span for span, count in shared.items() if 2 * count >= best]
+    return message.text[spans[0][0] : spans[-1][1]].strip()

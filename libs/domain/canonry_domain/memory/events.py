@@ -1,61 +1,70 @@
 from msgspec import Struct
 
-from canonry_domain.log.event import Event
+from canonry_domain.extraction.events import Extractor
+from canonry_domain.log.event import Event, Recorded
 from canonry_domain.memory.claim import Claim
-from canonry_domain.memory.memory import Audience, Mode, Stance, Tier
-from canonry_domain.memory.proposal import Proposal, Refusal
+from canonry_domain.memory.memory import Audience, Mark, Mode, Stance, Tier
 
 
-class Extractor(Struct, frozen=True):
-    model: str
-    prompt_version: int
+class AboutMemory(Recorded, frozen=True, kw_only=True):
+    undoable = True
+
+    memory_id: str
+
+    @property
+    def about(self) -> str:
+        return self.memory_id
 
 
-class MemoryWritten(Event, frozen=True, kw_only=True):
-    """The player stated a memory in their own words."""
+class MemoryWritten(AboutMemory, frozen=True, kw_only=True):
+    """The player stated a memory. It lives by its anchor if it has one, or else by evidence."""
 
     type = "memory.written"
 
-    memory_id: str
     tier: Tier
-    anchor_id: str | None
     visible_to: Audience | None
     text: str
+
+    @property
+    def wording(self) -> str:
+        return self.text
 
 
 class EvidenceText(Struct, frozen=True, kw_only=True):
     claim: Claim | None
     wording: str
+    """Empty for a memory in the player's words."""
     quote: str
 
 
-class EvidenceRecorded(Event, frozen=True, kw_only=True):
+class EvidenceRecorded(AboutMemory, frozen=True, kw_only=True):
     """Its one source bears on a memory. It carries the whole claim, so it stands on its own."""
 
     type = "evidence.recorded"
 
-    evidence_id: str
-    memory_id: str
     stance: Stance
     mode: Mode
     extractor: Extractor | None
     """None when the player attached it."""
     text: EvidenceText
 
+    @property
+    def quote(self) -> str:
+        return self.text.quote
 
-class ProposalRefused(Event, frozen=True, kw_only=True):
-    type = "proposal.refused"
-
-    reason: Refusal
-    extractor: Extractor
-    text: Proposal
+    @property
+    def wording(self) -> str:
+        return self.text.wording
 
 
-class ExchangeExtracted(Event, frozen=True, kw_only=True):
-    """Its sources have been read by a model, even if nothing came of it."""
+class MemoryTransitioned(Event, frozen=True, kw_only=True):
+    """History, for people to read. No tier is ever derived from it. None is withdrawn."""
 
-    type = "exchange.extracted"
+    type = "memory.transitioned"
 
-    extractor: Extractor
-    accepted: int
-    refused: int
+    memory_id: str
+    before: Mark | None
+    after: Mark | None
+    cause: str
+    """The type of the event that brought it about."""
+    policy_version: int

@@ -1,42 +1,25 @@
+from msgspec.structs import replace
+
 from canonry_domain.log.state import State
-from canonry_domain.memory.events import EvidenceRecorded, MemoryWritten
-from canonry_domain.memory.memory import Evidence, Memory
+from canonry_domain.memory.events import AboutMemory, EvidenceRecorded, MemoryTransitioned
+from canonry_domain.memory.memory import Memory
+from canonry_domain.memory.verdicts import MemoryMerged
 
 
-def memory_written(state: State, event: MemoryWritten) -> None:
-    state.memories[event.memory_id] = Memory(
-        id=event.memory_id,
-        version=state.story.version,
-        claim_key=None,
-        tier=event.tier,
-        pinned=event.tier == "canon",
-        text=event.text,
-        anchor_id=event.anchor_id,
-        visible_to=event.visible_to,
-    )
+def evolve(state: State, event: AboutMemory | MemoryTransitioned) -> None:
+    memory = _named(state, event.memory_id)
+    match event:
+        case EvidenceRecorded() if memory.claim_key is None and (claim := event.text.claim):
+            memory = replace(memory, claim_key=claim.key, topic=claim.topic)
+        case MemoryMerged():
+            into = _named(state, event.into_id)
+            state.memories[into.id] = replace(into, linked=(*into.linked, memory.id))
+            memory = replace(memory, linked=(*memory.linked, into.id))
+        case MemoryTransitioned():
+            memory = replace(memory, logged=event.after)
+    state.memories[memory.id] = memory
 
 
-def evidence_recorded(state: State, event: EvidenceRecorded) -> None:
-    (source,) = event.sources
-    if event.memory_id not in state.memories:
-        state.memories[event.memory_id] = Memory(
-            id=event.memory_id,
-            version=state.story.version,
-            claim_key=event.text.claim.key if event.text.claim else None,
-            tier="heuristic",
-            pinned=False,
-            text=None,
-            anchor_id=None,
-            visible_to=None,
-        )
-    state.evidence[event.evidence_id] = Evidence(
-        id=event.evidence_id,
-        version=state.story.version,
-        memory_id=event.memory_id,
-        message_id=source.message_id,
-        revision=source.revision,
-        stance=event.stance,
-        mode=event.mode,
-        quote=event.text.quote,
-        wording=event.text.wording,
-    )
+def _named(state: State, memory_id: str) -> Memory:
+    new = Memory(id=memory_id, version=state.story.version, claim_key=None, topic=memory_id)
+    return state.memories.get(memory_id, new)

@@ -1,46 +1,148 @@
-"""A memory as one person knows it."""
+"""What is known: the one function from records, a lens and a policy to tiers and values.
 
-from collections.abc import Sequence
-from typing import Literal
+Prompts, lists, transitions, forks and "as of" reads all call `know`, and nothing stores its result.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from canonry_domain.memory.memory import Audience, Memory, Tier, Witnessed
+from canonry_domain.log.record import Placed
+from canonry_domain.memory.claim import Claim
+from canonry_domain.memory.dossier import Dossier, Piece, gather
+from canonry_domain.memory.echoes import mark_echoes
+from canonry_domain.memory.events import AboutMemory
+from canonry_domain.memory.memory import Audience, Mark, Standing, Status, Tier
+from canonry_domain.memory.policy import Policy
+from canonry_domain.memory.promotion import Progress, corrected_at, progress
+from canonry_domain.memory.rivalry import settle, winners_over
+from canonry_domain.timeline.lens import Lens
 
 
 class Known(Struct, frozen=True, kw_only=True):
     id: str
-    version: int
     text: str
+    claim: Claim | None
     tier: Tier
-    status: Literal["true"] = "true"
+    status: Status
+    standing: Standing
     pinned: bool
+    demoted: bool
+    progress: Progress
+    conflicts_with: tuple[str, ...]
     visible_to: Audience
-    evidence: tuple[Witnessed, ...]
-    """Only the pieces that this person witnessed, in timeline order."""
+    evidence: tuple[Piece, ...]
+    """The pieces on the timeline that the viewers witnessed, in order."""
+    actions: tuple[Placed[AboutMemory], ...]
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.tier, self.standing, self.status)
+
+    @property
+    def hidden(self) -> bool:
+        """Whether it is for inspectors only."""
+        return self.standing == "forgotten" or self.status in ("non-canon", "deleted-scene")
+
+    @property
+    def usable(self) -> bool:
+        """Whether a prompt may have it."""
+        return self.standing in ("current", "past") and not self.hidden
+
+    @property
+    def record_ids(self) -> list[str]:
+        """The records through whose wording the viewers may find it."""
+        placed = (*(piece.placed for piece in self.evidence), *self.actions)
+        return [each.record.id for each in placed]
 
 
-def includes(audience: Audience, person_id: str) -> bool:
-    return audience == "everyone" or person_id in audience
+class Knowledge(Struct, frozen=True):
+    memories: dict[str, Known]
+    withheld: dict[str, list[str]]
+    """By message, the quotes that the player's verdicts keep out of the viewers' recall."""
 
 
-def known_to(viewpoint: str, memory: Memory, evidence: Sequence[Witnessed]) -> Known | None:
-    """None unless they witnessed evidence for it or the player said that they know it."""
-    audience = memory.visible_to or tuple(
-        sorted({person for piece in evidence for person in piece.witnesses})
-    )
-    if not includes(audience, viewpoint):
-        return None
-    witnessed = sorted(
-        (piece for piece in evidence if viewpoint in piece.witnesses),
-        key=lambda piece: (piece.depth, piece.version),
-    )
-    return Known(
-        id=memory.id,
-        version=memory.version,
-        text=memory.text or witnessed[0].wording,
-        tier=memory.tier,
-        pinned=memory.pinned,
-        visible_to=audience,
-        evidence=tuple(witnessed),
-    )
+def know(records: Iterable[Placed[AboutMemory]], lens: Lens, policy: Policy) -> Knowledge:
+    """`records` must be all those of each memory in them, and of those that share its topic."""
+    topics: defaultdict[str, list[Dossier]] = defaultdict(list)
+    for dossier in gather(records, lens):
+        topics[dossier.claim.topic if dossier.claim else dossier.id].append(dossier)
+    knowledge = Knowledge({}, defaultdict(list))
+    for dossiers in topics.values():
+        mark_echoes(dossiers, lens)
+        knowledge.memories.update((each.id, each) for each in _judge(dossiers, lens, policy))
+        for piece in (piece for dossier in dossiers for piece in _withheld(dossier)):
+            if piece.message:
+                knowledge.withheld[piece.message.id].append(piece.placed.event.quote)
+    return knowledge
+
+
+def _judge(dossiers: Sequence[Dossier], lens: Lens, policy: Policy) -> Iterable[Known]:
+    alive = [each for each in dossiers if each.alive]
+    corrections = {each: corrected_at(each, alive) for each in alive}
+    earned = {
+        each: progress(each, max(corrections[each], each.retconned_at), policy) for each in alive
+    }
+    canon_from = {each: 0 for each in alive if each.pinned} | {
+        each: at
+        for each in alive
+        if (at := earned[each].earned_at) and each.status == "true"
+        if not (each.pinned or each.demoted)
+    }
+    standings = settle(alive, canon_from, lens.played_depth)
+
+    for dossier in dossiers:
+        standing = standings.get(dossier, "current")
+        shown = [piece for piece in dossier.pieces if piece.live]
+        if not dossier.alive:
+            shown = [piece for piece in dossier.pieces if lens.path.holds(piece.placed)]
+            standing = "forgotten"
+        grounds = [piece for piece in shown if piece.supports and piece.origin != "echo"]
+        if not grounds:
+            continue
+        if corrections.get(dossier, 0) >= grounds[-1].order and not dossier.pinned:
+            standing = "denied" if standing == "current" and not dossier.stands_beside else standing
+        if not (text := _wording(dossier, grounds)):
+            continue
+        rivals = winners_over(dossier, standings) if standing == "conflict" else []
+        canon = dossier in canon_from and (dossier.pinned or standing != "conflict")
+        yield Known(
+            id=dossier.id,
+            text=text,
+            claim=dossier.claim,
+            tier="canon" if canon else "heuristic",
+            status=dossier.status,
+            standing=standing,
+            pinned=dossier.pinned,
+            demoted=dossier.demoted,
+            progress=earned.get(dossier, Progress()),
+            conflicts_with=tuple(each.id for each in rivals),
+            visible_to=_audience(dossier, shown, lens),
+            evidence=tuple(piece for piece in shown if piece.witnessed and piece.message),
+            actions=tuple(dossier.actions),
+        )
+
+
+def _wording(dossier: Dossier, grounds: Sequence[Piece]) -> str:
+    """The player's, else the first that the viewers witnessed, else the one they were told."""
+    witnessed = (piece.placed.event.wording for piece in grounds if piece.witnessed)
+    return dossier.text or next(filter(None, witnessed), dossier.shared_text)
+
+
+def _audience(dossier: Dossier, pieces: Sequence[Piece], lens: Lens) -> Audience:
+    people: set[str] = set()
+    for piece in (each for each in pieces if each.supports):
+        if piece.order > dossier.shared_at:
+            people |= lens.hearers(piece.placed)
+        elif dossier.visible_to == "everyone":
+            return "everyone"
+        else:
+            people.update(dossier.visible_to)
+    return tuple(sorted(people))
+
+
+def _withheld(dossier: Dossier) -> list[Piece]:
+    if dossier.status != "true" or (dossier.forgotten_at and not dossier.alive):
+        return [*dossier.unheard, *dossier.pieces]
+    return [*dossier.unheard, *(p for p in dossier.pieces if p.order < dossier.forgotten_at)]

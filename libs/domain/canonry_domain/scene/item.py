@@ -18,6 +18,14 @@ class SceneItem(Struct, frozen=True):
     """The name of whoever wears or holds it."""
 
     @property
+    def text(self) -> str:
+        return (
+            f"{self.who} {self.kind}: {self.value}"
+            if self.who
+            else f"{self.kind.title()}: {self.value}"
+        )
+
+    @property
     def key(self) -> tuple[str, ...]:
         """An item replaces the one with its key."""
         if self.kind in ONE_AT_A_TIME:

@@ -1,11 +1,14 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
-from canonry_domain.log.event import Event
+from canonry_domain.company.company import Company
+from canonry_domain.company.events import CompanyChanged
+from canonry_domain.log.event import ActionUndone, Anchor, Event, Recorded
+from canonry_domain.log.record import Placed
+from canonry_domain.problems import Invalid
 from canonry_domain.stories.events import LibraryRef, StoryCreated, StoryText
-from canonry_domain.stories.story import Participant
+from canonry_domain.stories.story import NARRATOR_ID, Participant
 from canonry_domain.timeline.events import MessageWritten, SessionStarted
-from canonry_domain.timeline.witnesses import stamp
 
 
 def create_story(
@@ -13,30 +16,43 @@ def create_story(
     cast: Sequence[Participant],
     persona: Participant,
     *,
-    greeting: str,
+    greetings: Sequence[str],
     at: datetime,
     new_id: Callable[[], str],
 ) -> list[Event]:
-    """A story opens with its first session, and with the first character's greeting if any."""
-    created = StoryCreated(
-        cast=tuple(LibraryRef(member.id, member.revision) for member in cast),
-        persona=LibraryRef(persona.id, persona.revision),
-        text=StoryText(title, {person.id: person.name for person in (*cast, persona)}),
-    )
-    events: list[Event] = [
-        created,
-        SessionStarted(session_id=new_id(), anchor_id=None, at=at, fresh=True),
-    ]
-    if greeting:
-        events.append(
+    """The first character's greetings are alternatives, of which the first is chosen."""
+    company = Company(tuple(cast), tuple(member.id for member in cast))
+    witnesses = tuple(sorted({*company.present, persona.id, NARRATOR_ID}))
+    root = Anchor(None, 0, witnesses)
+    return [
+        StoryCreated(
+            persona=LibraryRef(persona.id, persona.revision), text=StoryText(title, persona.name)
+        ),
+        CompanyChanged.to(company, new_id(), None),
+        SessionStarted(record_id=new_id(), anchor=root, number=1, at=at, fresh=True),
+        *(
             MessageWritten(
                 message_id=new_id(),
                 parent_id=None,
+                depth=1,
+                session=1,
                 speaker_id=cast[0].id,
-                witnesses=stamp(created.story(1), cast[0].id, None),
+                witnesses=witnesses,
                 at=at,
+                chosen=number == 0,
                 greeting=True,
                 text=greeting,
             )
-        )
-    return events
+            for number, greeting in enumerate(greetings)
+        ),
+    ]
+
+
+def undo(action: Placed[Recorded]) -> list[Event]:
+    event = action.event
+    opening = isinstance(event, CompanyChanged) and event.anchor is None
+    if opening or not event.undoable:
+        raise Invalid("cannot_undo", "This is not one of the player's actions that can be undone.")
+    if action.record.undone:
+        return []
+    return [ActionUndone(record_id=event.record_id, record_type=event.type)]

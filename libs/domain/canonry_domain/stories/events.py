@@ -1,7 +1,8 @@
 from msgspec import Struct
 
 from canonry_domain.log.event import Event
-from canonry_domain.stories.story import Participant, Story
+from canonry_domain.memory.policy import Policy
+from canonry_domain.stories.story import Participant, StorySettings
 
 
 class LibraryRef(Struct, frozen=True):
@@ -9,26 +10,35 @@ class LibraryRef(Struct, frozen=True):
     revision: int
 
 
+class ForkPoint(Struct, frozen=True):
+    story_id: str
+    message_id: str
+
+
 class StoryText(Struct, frozen=True):
     title: str
-    names: dict[str, str]
+    persona_name: str
 
 
 class StoryCreated(Event, frozen=True, kw_only=True):
     type = "story.created"
 
-    cast: tuple[LibraryRef, ...]
     persona: LibraryRef
+    forked_from: ForkPoint | None = None
     text: StoryText
 
-    def story(self, version: int) -> Story:
-        def named(ref: LibraryRef) -> Participant:
-            return Participant(ref.id, ref.revision, self.text.names[ref.id])
+    @property
+    def participant(self) -> Participant:
+        return Participant(self.persona.id, self.persona.revision, self.text.persona_name)
 
-        return Story(
-            version=version,
-            title=self.text.title,
-            cast=tuple(map(named, self.cast)),
-            persona=named(self.persona),
-            present=tuple(member.id for member in self.cast),
-        )
+
+class SettingsChanged(Event, frozen=True, kw_only=True):
+    type = "settings.changed"
+
+    settings: StorySettings
+
+
+class PolicySet(Event, frozen=True, kw_only=True):
+    type = "policy.set"
+
+    policy: Policy

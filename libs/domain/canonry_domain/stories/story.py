@@ -2,7 +2,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from canonry_domain.problems import Invalid
+from canonry_domain.memory.policy import Policy
+from canonry_domain.problems import Conflict, Invalid
 
 NARRATOR_ID = "narrator"
 
@@ -13,49 +14,62 @@ class Participant(Struct, frozen=True):
     id: str
     revision: int
     name: str
+    aliases: tuple[str, ...] = ()
+
+
+NARRATOR = Participant(NARRATOR_ID, 0, "Narrator")
+
+
+class StorySettings(Struct, frozen=True, kw_only=True):
+    narrator: bool = False
+    """Whether the narrator can be asked to answer."""
 
 
 class Story(Struct, frozen=True, kw_only=True):
-    """The one row that every decision starts from. The defaults are a story with no events."""
+    """What holds on every branch, and where the timeline ends. The defaults are an empty log."""
 
     version: int = 0
     title: str = ""
-    cast: tuple[Participant, ...] = ()
     persona: Participant = Participant("", 0, "")
-    present: tuple[str, ...] = ()
+    characters: tuple[Participant, ...] = ()
+    """Everyone who has ever been in the cast."""
+    settings: StorySettings = StorySettings()
+    policy: Policy = Policy()
+    policy_version: int = 1
 
     head_id: str | None = None
-    """The newest message."""
-    head_at: datetime | None = None
     length: int = 0
-    session: int = 0
-    session_start: int = 0
-    """How many messages came before this session."""
-    window_start: int = 0
-    """How many messages came before the transcript's window."""
-    last_responder_id: str | None = None
+    played_at: datetime | None = None
     last_turn_id: str | None = None
     open_turn_id: str | None = None
 
     @property
-    def names(self) -> dict[str, str]:
-        people = (self.persona, *self.cast)
-        return {person.id: person.name for person in people} | {NARRATOR_ID: "Narrator"}
+    def people(self) -> dict[str, Participant]:
+        return {person.id: person for person in (self.persona, *self.characters, NARRATOR)}
 
-    def character(self, character_id: str, field: str) -> Participant:
-        """The cast member that a request's `field` names."""
-        for member in self.cast:
-            if member.id == character_id:
-                return member
-        raise Invalid(
-            "not_in_cast",
-            f"`{field}` names nobody in this story's cast. Use an id from its `cast`.",
-        )
+    @property
+    def names(self) -> dict[str, str]:
+        return {person.id: person.name for person in self.people.values()}
 
     def person(self, person_id: str, field: str) -> str:
-        """The id in a request's `field`, which may also be the persona's or the narrator's."""
-        return person_id if person_id in self.names else self.character(person_id, field).id
+        """The id in a request's `field`: a character's, the persona's or the narrator's."""
+        if person_id not in self.people:
+            raise not_in_cast(field)
+        return person_id
 
     def viewpoint(self, requested: str | None) -> str:
         """Whose eyes a read is through. The player's is the persona's, who witnesses all."""
         return self.person(requested, "viewpoint") if requested else self.persona.id
+
+    def require_no_turn(self) -> None:
+        if self.open_turn_id is not None:
+            raise Conflict(
+                "turn_in_progress",
+                "A reply is being written in this story. Wait for it or stop it, then try again.",
+            )
+
+
+def not_in_cast(field: str) -> Invalid:
+    return Invalid(
+        "not_in_cast", f"`{field}` names nobody in this story's cast. Use an id from its `cast`."
+    )

@@ -1,4 +1,4 @@
-"""Which events a request to change the timeline becomes."""
+"""Which events a change to the timeline becomes."""
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
@@ -6,12 +6,20 @@ from datetime import UTC, datetime, timedelta
 from msgspec import Struct
 
 from canonry_domain.limits import Limits
-from canonry_domain.log.event import Event
+from canonry_domain.log.event import Anchor, Event, Recorded
+from canonry_domain.log.record import Placed
 from canonry_domain.problems import Conflict, Invalid, TooLarge
-from canonry_domain.stories.story import Story
-from canonry_domain.timeline.events import MessageWritten, SessionStarted, TurnStarted
-from canonry_domain.timeline.turn import Turn
-from canonry_domain.timeline.witnesses import choose_responder, stamp
+from canonry_domain.recall.chunks import sentences_around
+from canonry_domain.timeline.events import (
+    Generated,
+    MessageDeleted,
+    MessageEdited,
+    MessageRestored,
+    MessageWritten,
+    SessionStarted,
+)
+from canonry_domain.timeline.message import Message
+from canonry_domain.timeline.moment import Moment
 
 IDLE_GAP = timedelta(hours=6)
 YEARS = range(2, 9999)
@@ -37,69 +45,77 @@ def check_text(text: str, limits: Limits, field: str = "text") -> None:
 
 
 def add_message(
-    story: Story, line: Line, *, message_id: str, at: datetime, new_id: Callable[[], str]
+    now: Moment, line: Line, *, message_id: str, at: datetime, new_id: Callable[[], str]
 ) -> list[Event]:
-    _require_no_turn(story)
+    now.story.require_no_turn()
     if at.year not in YEARS:
         raise Invalid("invalid_time", f"`at` must be in the years {YEARS[0]} to {YEARS[-1]}.")
     at = at.astimezone(UTC)
-    speaker_id = story.person(line.speaker_id or story.persona.id, "speaker_id")
+    speaker_id = now.story.person(line.speaker_id or now.story.persona.id, "speaker_id")
+    sessions = session_if_idle(now, at, new_id)
     written = MessageWritten(
         message_id=message_id,
-        parent_id=story.head_id,
+        parent_id=now.head_id,
+        depth=now.depth + 1,
+        session=now.session.number + len(sessions),
         speaker_id=speaker_id,
-        witnesses=stamp(story, speaker_id, line.audience),
+        witnesses=now.stamp(speaker_id, line.audience),
+        whisper=line.audience is not None,
         at=at,
         text=line.text,
     )
-    idle = story.head_at is not None and at - story.head_at >= IDLE_GAP
-    if idle and story.length > story.session_start:
-        return [_next_session(story, new_id(), at, fresh=False), written]
-    return [written]
+    return [*sessions, written]
 
 
-def start_turn(
-    story: Story,
-    line: Line,
-    responder_id: str | None,
+def edit_message(
+    message: Message,
+    text: str,
+    derived: Sequence[Placed[Recorded]],
     *,
-    turn_id: str,
-    at: datetime,
-    new_id: Callable[[], str],
+    expected_revision: int | None = None,
+    generated: Generated | None = None,
 ) -> list[Event]:
-    message_id = new_id()
-    events = add_message(story, line, message_id=message_id, at=at, new_id=new_id)
-    witnesses = stamp(story, story.persona.id, line.audience)
-    speaker_id = choose_responder(story, responder_id, witnesses)
-    return [*events, TurnStarted(turn_id=turn_id, message_id=message_id, speaker_id=speaker_id)]
-
-
-def retry_turn(story: Story, failed: Turn, turn_id: str) -> list[Event]:
-    _require_no_turn(story)
-    if failed.message_id != story.head_id:
+    """What came from sentences that are still there carries over, so a typo costs nothing."""
+    if expected_revision not in (None, message.revision):
         raise Conflict(
-            "nothing_to_retry", "The story has gone on since that turn. Send a new message."
+            "stale_edit",
+            f"The message is at revision {message.revision} now. Read it again, then edit it.",
         )
-    return [
-        TurnStarted(turn_id=turn_id, message_id=failed.message_id, speaker_id=failed.speaker_id)
-    ]
-
-
-def start_session(story: Story, session_id: str, at: datetime) -> list[Event]:
-    """Asking twice with nothing said in between leaves one session, not an empty one."""
-    _require_no_turn(story)
-    if story.length == story.window_start:
+    if text == message.text:
         return []
-    return [_next_session(story, session_id, at, fresh=True)]
+    spared = set(sentences_around(text, text))
+    carried = tuple(
+        each.record.id
+        for each in derived
+        if each.record.revision == message.revision
+        # Continuing only adds, even where it finishes a sentence that was cut short.
+        and (generated or spared.issuperset(sentences_around(each.event.quote, message.text)))
+    )
+    return [MessageEdited(message_id=message.id, carried=carried, generated=generated, text=text)]
 
 
-def _next_session(story: Story, session_id: str, at: datetime, *, fresh: bool) -> SessionStarted:
-    return SessionStarted(session_id=session_id, anchor_id=story.head_id, at=at, fresh=fresh)
+def set_deleted(message: Message, *, deleted: bool) -> list[Event]:
+    if message.deleted == deleted:
+        return []
+    return [(MessageDeleted if deleted else MessageRestored)(message_id=message.id)]
 
 
-def _require_no_turn(story: Story) -> None:
-    if story.open_turn_id is not None:
-        raise Conflict(
-            "turn_in_progress",
-            "A reply is being written in this story. Wait for it or stop it, then send this again.",
-        )
+def start_session(now: Moment, session_id: str, at: datetime) -> list[Event]:
+    now.story.require_no_turn()
+    return [] if session_is_unused(now) else [_next_session(now, session_id, at, fresh=True)]
+
+
+def session_is_unused(now: Moment) -> bool:
+    """Asking twice with nothing said in between leaves one session, not an empty one."""
+    return now.session.fresh and now.session.position == now.depth
+
+
+def session_if_idle(now: Moment, at: datetime, new_id: Callable[[], str]) -> list[Event]:
+    idle = now.head and now.depth > now.session.position and at - now.head.at >= IDLE_GAP
+    return [_next_session(now, new_id(), at, fresh=False)] if idle else []
+
+
+def _next_session(now: Moment, session_id: str, at: datetime, *, fresh: bool) -> SessionStarted:
+    anchor = Anchor(now.head_id, now.depth, now.stamp(now.story.persona.id))
+    number = now.session.number + 1
+    return SessionStarted(record_id=session_id, anchor=anchor, number=number, at=at, fresh=fresh)

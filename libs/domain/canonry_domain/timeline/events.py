@@ -4,18 +4,46 @@ from msgspec import Struct
 
 from canonry_domain.context.chat import Usage
 from canonry_domain.context.manifest import Manifest
-from canonry_domain.log.event import Event
-from canonry_domain.timeline.message import Finish
+from canonry_domain.log.event import Event, Recorded
+from canonry_domain.timeline.message import Finish, Seen
+from canonry_domain.timeline.turn import Task
+
+FRESH_SESSIONS = "fresh sessions"
+IDLE_SESSIONS = "idle sessions"
 
 
-class SessionStarted(Event, frozen=True, kw_only=True):
+class SessionStarted(Recorded, frozen=True, kw_only=True):
     type = "session.started"
 
-    session_id: str
-    anchor_id: str | None
+    number: int
     at: datetime
     fresh: bool
     """Whether the transcript's window starts again here. After idle hours it carries on."""
+
+    @property
+    def about(self) -> str:
+        return FRESH_SESSIONS if self.fresh else IDLE_SESSIONS
+
+    @property
+    def position(self) -> int:
+        return self.anchor.position if self.anchor else 0
+
+
+class Generated(Struct, frozen=True, kw_only=True):
+    """How a model came to write something."""
+
+    model: str
+    prompt_version: int
+    manifest: Manifest
+    from_depth: int
+    usage: Usage | None
+    finish: Finish
+
+    @property
+    def seen(self) -> Seen:
+        parts = ("canon", "heuristic", "recalled")
+        ids = (item.id for item in self.manifest.taken if item.id and item.part in parts)
+        return Seen(self.from_depth, tuple(ids))
 
 
 class MessageWritten(Event, frozen=True, kw_only=True):
@@ -23,20 +51,59 @@ class MessageWritten(Event, frozen=True, kw_only=True):
 
     message_id: str
     parent_id: str | None
+    depth: int
+    session: int
     speaker_id: str
     witnesses: tuple[str, ...]
+    whisper: bool = False
     at: datetime
+    chosen: bool = True
+    """Whether it goes on the end of the timeline. An alternate greeting does not."""
     greeting: bool = False
-    finish: Finish | None = None
+    generated: Generated | None = None
     text: str
+
+
+class MessageEdited(Event, frozen=True, kw_only=True):
+    type = "message.edited"
+
+    message_id: str
+    carried: tuple[str, ...]
+    """The records whose sentences it left alone, which hold for the new revision too."""
+    generated: Generated | None = None
+    """Set when a model continued the message."""
+    text: str
+
+
+class MessageDeleted(Event, frozen=True, kw_only=True):
+    type = "message.deleted"
+
+    message_id: str
+
+
+class MessageRestored(Event, frozen=True, kw_only=True):
+    type = "message.restored"
+
+    message_id: str
+
+
+class PathChanged(Event, frozen=True, kw_only=True):
+    """The timeline's end was swapped for another branch."""
+
+    type = "path.changed"
+
+    left: tuple[str, ...]
+    entered: tuple[str, ...]
+    head_id: str | None
 
 
 class TurnStarted(Event, frozen=True, kw_only=True):
     type = "turn.started"
 
     turn_id: str
-    message_id: str
-    speaker_id: str
+    task: Task
+    text: str = ""
+    """The player's feedback on the reply that is written again."""
 
 
 class TurnFinished(Event, frozen=True, kw_only=True):
@@ -44,10 +111,6 @@ class TurnFinished(Event, frozen=True, kw_only=True):
 
     turn_id: str
     reply_id: str
-    model: str
-    prompt_version: int
-    manifest: Manifest
-    usage: Usage | None
 
 
 class FailureText(Struct, frozen=True):

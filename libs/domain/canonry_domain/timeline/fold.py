@@ -1,67 +1,107 @@
+from typing import Any
+
 from msgspec.structs import replace
 
+from canonry_domain.extraction.events import ExchangeExtracted
+from canonry_domain.log.event import Event
 from canonry_domain.log.state import State
 from canonry_domain.timeline.events import (
+    MessageDeleted,
+    MessageEdited,
+    MessageRestored,
     MessageWritten,
-    SessionStarted,
+    PathChanged,
     TurnFailed,
     TurnFinished,
     TurnStarted,
 )
-from canonry_domain.timeline.message import Message, Session
+from canonry_domain.timeline.message import Message
 from canonry_domain.timeline.turn import Failure, Turn
 
 
-def session_started(state: State, event: SessionStarted) -> None:
-    story = state.story
-    state.sessions[event.session_id] = Session(
-        id=event.session_id, number=story.session + 1, anchor_id=event.anchor_id, at=event.at
-    )
-    state.story = replace(
-        story,
-        session=story.session + 1,
-        session_start=story.length,
-        window_start=story.length if event.fresh else story.window_start,
-    )
+def evolve(state: State, event: Event) -> None:
+    match event:
+        case MessageWritten():
+            _written(state, event)
+        case MessageEdited():
+            _edited(state, event)
+        case MessageDeleted() | MessageRestored():
+            _show(state, event.message_id, deleted=isinstance(event, MessageDeleted))
+        case PathChanged():
+            _path_changed(state, event)
+        case ExchangeExtracted():
+            for source in event.sources:
+                message = state.messages[source.message_id]
+                extracted = max(message.extracted, source.revision)
+                state.messages[message.id] = replace(message, extracted=extracted)
+        case TurnStarted():
+            turn_id = event.turn_id
+            state.turns[turn_id] = Turn(id=turn_id, task=event.task, feedback=event.text)
+            state.story = replace(state.story, open_turn_id=turn_id, last_turn_id=turn_id)
+        case TurnFinished():
+            _turn_ended(state, event.turn_id, state="done", reply_id=event.reply_id)
+        case TurnFailed():
+            failure = Failure(event.code, event.text.detail, event.text.partial_text)
+            _turn_ended(state, event.turn_id, state="failed", failure=failure)
 
 
-def message_written(state: State, event: MessageWritten) -> None:
-    story = state.story
+def _written(state: State, event: MessageWritten) -> None:
+    version, generated = state.story.version, event.generated
     state.messages[event.message_id] = Message(
         id=event.message_id,
-        version=story.version,
+        born=version,
+        version=version,
         parent_id=event.parent_id,
-        depth=story.length + 1,
-        session=story.session,
+        depth=event.depth,
+        on_path=event.chosen,
+        session=event.session,
         speaker_id=event.speaker_id,
         witnesses=event.witnesses,
+        whisper=event.whisper,
         at=event.at,
-        revision=1,
-        finish=event.finish,
+        greeting=event.greeting,
+        seen=generated.seen if generated else None,
+        finish=generated.finish if generated else None,
+        generated_at=version if generated else None,
         text=event.text,
     )
-    state.story = replace(
-        story, head_id=event.message_id, head_at=event.at, length=story.length + 1
+    if event.chosen:
+        state.story = replace(
+            state.story, head_id=event.message_id, length=event.depth, played_at=event.at
+        )
+
+
+def _edited(state: State, event: MessageEdited) -> None:
+    old = state.messages[event.message_id]
+    new = replace(
+        old, revision=old.revision + 1, text=event.text, past_texts=(*old.past_texts, old.text)
     )
+    if event.generated:
+        new = replace(new, finish=event.generated.finish, generated_at=state.story.version)
+    state.messages[new.id] = new
+    _show(state, new.id, deleted=new.deleted)
+    for record_id in event.carried:
+        state.records[record_id] = replace(state.records[record_id], revision=new.revision)
 
 
-def turn_started(state: State, event: TurnStarted) -> None:
-    state.turns[event.turn_id] = Turn(
-        id=event.turn_id, message_id=event.message_id, speaker_id=event.speaker_id
-    )
-    state.story = replace(state.story, open_turn_id=event.turn_id, last_turn_id=event.turn_id)
+def _show(state: State, message_id: str, *, deleted: bool) -> None:
+    message, version = state.messages[message_id], state.story.version
+    changes = (*message.changes, (version, 0 if deleted else message.revision))
+    state.messages[message_id] = replace(message, deleted=deleted, changes=changes, version=version)
 
 
-def turn_finished(state: State, event: TurnFinished) -> None:
-    turn = state.turns[event.turn_id]
-    state.turns[turn.id] = replace(
-        turn, state="done", reply_id=event.reply_id, manifest=event.manifest
-    )
-    state.story = replace(state.story, open_turn_id=None, last_responder_id=turn.speaker_id)
+def _path_changed(state: State, event: PathChanged) -> None:
+    story, messages = state.story, state.messages
+    for id_ in event.left:
+        messages[id_] = replace(
+            messages[id_], on_path=False, left_at=story.version, version=story.version
+        )
+    for id_ in event.entered:
+        messages[id_] = replace(messages[id_], on_path=True, version=story.version)
+    length = story.length - len(event.left) + len(event.entered)
+    state.story = replace(story, head_id=event.head_id, length=length)
 
 
-def turn_failed(state: State, event: TurnFailed) -> None:
-    failure = Failure(event.code, event.text.detail, event.text.partial_text)
-    turn = state.turns[event.turn_id]
-    state.turns[turn.id] = replace(turn, state="failed", failure=failure)
+def _turn_ended(state: State, turn_id: str, /, **outcome: Any) -> None:
+    state.turns[turn_id] = replace(state.turns[turn_id], **outcome)
     state.story = replace(state.story, open_turn_id=None)

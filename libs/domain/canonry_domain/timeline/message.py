@@ -8,30 +8,61 @@ from canonry_domain.log.event import Source
 Finish = Literal["complete", "length", "stopped"]
 
 
-class Message(Struct, frozen=True, kw_only=True):
+class Seen(Struct, frozen=True):
+    """What was in the prompt for a reply."""
+
+    from_depth: int
+    """The transcript ran from here to the reply."""
+    ids: tuple[str, ...]
+    """The messages recalled, and the memories that were given as true."""
+
+
+class MessageState(Struct, frozen=True, kw_only=True):
+    """All of a message that derived things depend on."""
+
     id: str
-    version: int
-    """The log version that last changed this row."""
-    parent_id: str | None
+    born: int
+    """The log version that wrote it. Along any path it only grows."""
     depth: int
-    """Its place on the path, from 1."""
+    """Its place on its path, from 1."""
+    on_path: bool
+    deleted: bool = False
+    revision: int = 1
+    changes: tuple[tuple[int, int], ...] = ()
+    """For each edit, deletion and restoration: its log version, and the revision shown or 0."""
     session: int
     speaker_id: str
     witnesses: tuple[str, ...]
+    whisper: bool
     at: datetime
-    revision: int
-    finish: Finish | None
-    """How a model's reply ended. None for a message that no turn generated."""
-    text: str
+    seen: Seen | None
 
     @property
     def source(self) -> Source:
         return Source(self.id, self.revision)
 
+    @property
+    def live(self) -> bool:
+        return self.on_path and not self.deleted
 
-class Session(Struct, frozen=True, kw_only=True):
-    id: str
-    number: int
-    anchor_id: str | None
-    """The last message before it."""
-    at: datetime
+    def revision_at(self, version: int) -> int:
+        """What a prompt built at that log version showed of it. 0 is nothing."""
+        shown = [revision for changed, revision in self.changes if changed < version]
+        return shown[-1] if shown else 1
+
+
+class Message(MessageState, frozen=True, kw_only=True):
+    version: int
+    """The log version that last changed what recall needs of it."""
+    parent_id: str | None
+    left_at: int = 0
+    """The log version at which it last left the path. The latest to leave was played last."""
+    greeting: bool
+    finish: Finish | None
+    """How a model's reply ended. None for a message that no model wrote."""
+    generated_at: int | None
+    """The log version of the event that holds its manifest."""
+    extracted: int = 0
+    """The newest revision that a model has read."""
+    text: str
+    past_texts: tuple[str, ...] = ()

@@ -2,7 +2,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from canonry_domain.context.manifest import Manifest
+
+class Task(Struct, frozen=True, kw_only=True):
+    """What a turn is to write."""
+
+    kind: Literal["reply", "regenerate", "continue"]
+    after_id: str | None
+    """Its context is the story as of this message."""
+    message_id: str | None = None
+    """The player's line that began the turn, if one did."""
+    target_id: str | None = None
+    """The reply that is written again, or continued."""
+    speaker_id: str
+    witnesses: tuple[str, ...]
+    whisper: bool
 
 
 class Failure(Struct, frozen=True):
@@ -12,12 +25,11 @@ class Failure(Struct, frozen=True):
 
 
 class Turn(Struct, frozen=True, kw_only=True):
-    """One attempt at a reply to one message."""
+    """One attempt at a task."""
 
     id: str
-    message_id: str
-    speaker_id: str
+    task: Task
+    feedback: str
     state: Literal["running", "done", "failed"] = "running"
     reply_id: str | None = None
-    manifest: Manifest | None = None
     failure: Failure | None = None

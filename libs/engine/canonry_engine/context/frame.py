@@ -1,14 +1,18 @@
 """The parts of a prompt that come from the cards, and so stay the same from turn to turn."""
 
 from dataclasses import dataclass
+from typing import get_args
 
 from canonry_domain.characters.card import Card
 from canonry_domain.characters.macros import expand
+from canonry_domain.company.company import Company
 from canonry_domain.context.budget import MESSAGE_OVERHEAD_TOKENS, estimate_tokens
 from canonry_domain.context.manifest import Item, Part
 from canonry_domain.limits import Limits
-from canonry_domain.stories.story import Participant
+from canonry_domain.stories.story import NARRATOR, Participant
 from canonry_engine.prompts import Prompt
+from canonry_store import library
+from canonry_store.view import View
 
 PROMPT = Prompt("context/prompt.j2")
 
@@ -20,39 +24,45 @@ class Frame:
     items: list[Item]
 
 
-def frame(
-    responder: Participant, card: Card, player: Participant, persona: Card, limits: Limits
-) -> Frame:
-    names = {"char": responder.name, "user": player.name}
+async def frame(view: View, writer: Participant, company: Company, limits: Limits) -> Frame:
+    """A character is given only their own card. The narrator is given those of all present."""
+    player = view.story.persona
+    present = [member for member in company.cast if member.id in company.present]
+    described = present if writer == NARRATOR else [] if writer == player else [writer]
+    cards = {person: await library.card(view.db, person) for person in (*described, player)}
+    own = cards.get(writer, Card(name=writer.name))
 
-    def filled(text: str, original: str = "") -> str:
+    def filled(text: str, card: Card, original: str = "") -> str:
         return expand(text, limits, char=card.called, user=player.name, original=original).strip()
 
-    main = PROMPT.render("main", **names)
+    others = " and ".join(member.name for member in present) or NARRATOR.name
+    names = {"char": writer.name, "user": others if writer == player else player.name}
+    main = PROMPT.render("narrating" if writer == NARRATOR else "main", **names)
     instructions = PROMPT.render(
-        "instructions", **names, main=filled(card.system_prompt, main) or main
+        "instructions", **names, main=filled(own.system_prompt, own, main) or main
     )
-    described = PROMPT.render(
-        "card",
-        char=responder.name,
-        description=filled(card.description),
-        personality=filled(card.personality),
-        scenario=filled(card.scenario),
+    portraits = {
+        person: PROMPT.render(
+            "card",
+            char=person.name,
+            description=filled(cards[person].description, cards[person]),
+            personality=filled(cards[person].personality, cards[person]),
+            scenario=filled(cards[person].scenario, cards[person]),
+        )
+        for person in described
+    }
+    played = PROMPT.render(
+        "persona", user=player.name, description=filled(cards[player].description, own)
     )
-    played = PROMPT.render("persona", user=player.name, description=filled(persona.description))
-    after_history = filled(card.post_history_instructions)
-    # Room is kept for every heading and filler, whether or not this turn needs it.
-    scaffolding = [
-        PROMPT.render("opening"),
-        PROMPT.render("go_on", char=responder.name),
-        PROMPT.render("notes", char=responder.name, canon=[""], heuristic=[""], recalled=[""]),
-    ]
+    after_history = filled(own.post_history_instructions, own)
+    # Room is kept for every heading, whether or not this turn needs it.
+    headings = PROMPT.render("notes", char=writer.name, parts={part: [] for part in get_args(Part)})
     return Frame(
-        system="\n\n".join(filter(None, (instructions, described, played))),
+        system="\n\n".join(filter(None, (instructions, *portraits.values(), played))),
         after_history=after_history,
         items=[
-            _item("instructions", None, instructions, *scaffolding),
-            _item("card", responder, described, after_history),
+            _item("instructions", None, instructions, PROMPT.render("opening"), headings),
+            *(_item("card", person, text, after_history) for person, text in portraits.items()),
             _item("persona", player, played),
         ],
     )

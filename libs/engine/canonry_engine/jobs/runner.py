@@ -11,9 +11,10 @@ import structlog
 from canonry_domain.jobs import JobKind
 from canonry_domain.problems import Problem, Unavailable
 from canonry_engine.engine import Engine
+from canonry_engine.extraction.job import extract
 from canonry_engine.ids import new_id
 from canonry_engine.leases import despite_outage, run_while
-from canonry_engine.memory.extraction import extract
+from canonry_engine.memory.policy import promote
 from canonry_engine.recall.embed import embed
 from canonry_engine.routes import find_route
 from canonry_engine.scope import Scope
@@ -27,6 +28,7 @@ MAX_BACKOFF_SECONDS = 60
 _WORK: dict[JobKind, Callable[[Scope, Lease], Coroutine[Any, Any, None]]] = {
     "embed": embed,
     "extract": extract,
+    "promote": promote,
 }
 _KILLS_WORKERS = Problem(
     "worker_died", "The worker died each time that it took this job. See its log, then retry."
@@ -53,7 +55,7 @@ async def run_next(engine: Engine, kind: JobKind, story_id: str) -> bool:
 
 
 async def runnable_kinds(engine: Engine) -> set[JobKind]:
-    kinds: set[JobKind] = {"embed"} if await engine.embeddings.ready() else set()
+    kinds: set[JobKind] = {"promote", "embed"} if await engine.embeddings.ready() else {"promote"}
     async with engine.database.connection() as db:
         return kinds | {"extract"} if await find_route(db, "extract") else kinds
 

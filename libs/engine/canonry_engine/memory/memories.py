@@ -1,65 +1,50 @@
-"""Memories as a player writes and reads them."""
+"""Reading memories."""
 
-from collections.abc import Sequence
-from typing import Literal
-
-from canonry_domain.log.event import Event
-from canonry_domain.memory import decide
+from canonry_domain.log.event import Entry
 from canonry_domain.memory.knowledge import Known
 from canonry_domain.memory.memory import Tier
-from canonry_domain.stories.story import Story
-from canonry_domain.timeline.decide import check_text
-from canonry_engine.ids import new_id
+from canonry_domain.problems import NotFound
 from canonry_engine.paging import Range, Slice, by_position, one_more
-from canonry_engine.scope import Scope
-from canonry_store import memory, stories, timeline
-from canonry_store.database import Db
+from canonry_engine.scope import NOW, Looking, Scope
+from canonry_store import memory
+from canonry_store.log import events
+from canonry_store.view import View
 
 
-async def write_memory(
-    scope: Scope,
-    text: str,
-    *,
-    tier: Tier,
-    evidence_ids: Sequence[str],
-    visible_to: Sequence[str] | Literal["everyone"] | None,
-) -> Known:
-    check_text(text, scope.engine.settings.limits)
-    story_id, proposed_id = scope.story_id, new_id()
+async def known_in(view: View, memory_id: str) -> Known:
+    """One that has no evidence on the timeline is not found, until its evidence returns."""
+    if known := (await memory.knowledge(view, [memory_id])).memories.get(memory_id):
+        return known
+    raise NotFound("memory", "the story's /memories")
 
-    async def written(db: Db, story: Story) -> list[Event]:
-        evidence = [
-            await timeline.message(db, story_id, id_) for id_ in dict.fromkeys(evidence_ids)
-        ]
-        return decide.write_memory(
-            story,
-            text,
-            memory_id=proposed_id,
-            tier=tier,
-            evidence=evidence,
-            visible_to=visible_to,
-            head=await timeline.message(db, story_id, story.head_id) if story.head_id else None,
-            new_id=new_id,
-        )
 
-    memory_id = await scope.append(written, creates=proposed_id)
-    async with scope.engine.database.connection() as db:
-        story = await stories.head(db, story_id)
-        (known,) = await memory.known_by_id(db, story_id, story.persona.id, [memory_id])
-    return known
+async def get_memory(scope: Scope, memory_id: str, looking: Looking = NOW) -> Known:
+    async with scope.view(looking) as view:
+        return await known_in(view, memory_id)
 
 
 async def list_memories(
-    scope: Scope, asked: Range, viewpoint: str | None, tier: Tier | None
+    scope: Scope, asked: Range, looking: Looking, tier: Tier | None, *, hidden: bool
 ) -> Slice[Known]:
-    found: list[Known] = []
-    async with scope.engine.database.snapshot() as db:
-        viewer = (await stories.head(db, scope.story_id)).viewpoint(viewpoint)
+    found: list[tuple[int, Known]] = []
+    async with scope.view(looking) as view:
         unread = one_more(asked)
         while len(found) <= asked.limit and (
-            rows := await memory.memories(db, scope.story_id, unread)
+            rows := await memory.memories(view.db, scope.story_id, unread)
         ):
-            known = await memory.known(db, scope.story_id, viewer, rows)
-            found += [each for each in known if tier in (None, each.tier)]
+            known = (await memory.knowledge(view, [row.id for row in rows])).memories
+            for row in rows:
+                each = known.get(row.id)
+                if each and tier in (None, each.tier) and (hidden or not each.hidden):
+                    found.append((row.version, each))
             unread = Range(limit=unread.limit, after=rows[-1].version, descending=asked.descending)
-    return by_position(found, asked, lambda each: each.version)
+    page = by_position(found, asked, lambda pair: pair[0])
+    return Slice([each for _, each in page.items], page.next)
+
+
+async def history(scope: Scope, memory_id: str, asked: Range) -> Slice[Entry]:
+    async with scope.engine.database.snapshot() as db:
+        if not await memory.related(db, scope.story_id, [memory_id]):
+            raise NotFound("memory", "the story's /memories")
+        found = await events.transitions_of(db, scope.story_id, memory_id, one_more(asked))
+    return by_position(found, asked, lambda entry: entry.version)

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from canonry_domain.recall.index import Index
-from canonry_store import recall, stories
+from canonry_store import recall
 from canonry_store.database import Db
 
 MAX_STORIES = 64
@@ -26,7 +26,7 @@ class Indexes:
         self._model = embedding_model
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
 
-    async def current(self, snapshot: Db, story_id: str) -> Index:
+    async def current(self, snapshot: Db, story_id: str, version: int) -> Index:
         """The story's index, with all that `snapshot` holds.
 
         It has to be a snapshot, or a vector could be read before its message and be passed over.
@@ -34,20 +34,21 @@ class Indexes:
         entry = self._entries.setdefault(story_id, _Entry())
         self._entries.move_to_end(story_id)
         async with entry.lock:
-            version = (await stories.head(snapshot, story_id)).version
             while entry.version < version:
                 through = min(entry.version + ROWS_A_READ, version)
-                for each in await recall.written_between(
+                messages, records = await recall.changed_between(
                     snapshot, story_id, entry.version, through
-                ):
-                    for passage in each.passages():
-                        entry.index.add(passage, each.audience)
+                )
+                for message in messages:
+                    entry.index.put_message(message)
+                for placed in records:
+                    entry.index.add_wording(placed.event, placed.record.version)
                 entry.version = through
             while vectors := await recall.message_vectors(
                 snapshot, story_id, self._model, after=entry.vector_position, limit=ROWS_A_READ
             ):
                 for stored in vectors:
-                    if (row := entry.index.row_of(stored.source_id, stored.chunk)) is not None:
+                    if (row := entry.index.row_of(stored.key)) is not None:
                         entry.index.set_vector(row, stored.vector)
                 entry.vector_position = vectors[-1].position
         self._evict()

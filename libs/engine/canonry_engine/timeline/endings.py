@@ -9,18 +9,20 @@ from canonry_domain.context.chat import Usage
 from canonry_domain.log.event import Event
 from canonry_domain.problems import Problem
 from canonry_domain.stories.story import Story
-from canonry_domain.timeline.events import FailureText, MessageWritten, TurnFailed, TurnFinished
+from canonry_domain.timeline import turns
+from canonry_domain.timeline.events import FailureText, Generated, TurnFailed, TurnFinished
 from canonry_domain.timeline.message import Finish
-from canonry_domain.timeline.turn import Turn
+from canonry_domain.timeline.turn import Task
 from canonry_engine.context.build import PROMPT_VERSION, Context
 from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
 from canonry_engine.scope import Scope
-from canonry_store import stored_requests, timeline, turn_leases
+from canonry_store import paths, records, stored_requests, timeline, turn_leases
 from canonry_store.database import Db
 from canonry_store.live.turns import announce_end, text_so_far
 from canonry_store.log.append import Decide
 from canonry_store.turn_leases import TurnLease
+from canonry_store.view import View
 
 log = structlog.get_logger()
 
@@ -31,7 +33,7 @@ _INTERRUPTED = Problem(
 
 @dataclass(kw_only=True)
 class Reply:
-    turn: Turn
+    task: Task
     model: str
     context: Context
     text: str = ""
@@ -40,45 +42,46 @@ class Reply:
 
 
 async def finish_turn(engine: Engine, lease: TurnLease, reply: Reply) -> None:
-    async def finished(db: Db, _: Story) -> list[Event]:
-        answered = await timeline.message(db, lease.story_id, reply.turn.message_id)
-        reply_id = new_id()
-        log.info("turn.finished", turn_id=lease.turn_id, finish=reply.finish, text=reply.text)
-        await stored_requests.keep(db, lease.story_id, reply_id, reply.context.messages)
-        return [
-            MessageWritten(
-                message_id=reply_id,
-                parent_id=answered.id,
-                speaker_id=reply.turn.speaker_id,
-                # A reply to a whisper has the whisper's audience.
-                witnesses=answered.witnesses,
-                at=engine.now(),
-                finish=reply.finish,
-                text=reply.text.rstrip(),
-            ),
-            TurnFinished(
-                sources=(answered.source,),
-                turn_id=lease.turn_id,
-                reply_id=reply_id,
-                model=reply.model,
-                prompt_version=PROMPT_VERSION,
-                manifest=reply.context.manifest,
-                usage=reply.usage,
-            ),
-        ]
+    story_id, task, text = lease.story_id, reply.task, reply.text.rstrip()
+    generated = Generated(
+        model=reply.model,
+        prompt_version=PROMPT_VERSION,
+        manifest=reply.context.manifest,
+        from_depth=reply.context.from_depth,
+        usage=reply.usage,
+        finish=reply.finish,
+    )
+
+    async def finished(db: Db, story: Story) -> list[Event]:
+        if task.kind == "continue" and task.target_id:
+            reply_id, target = task.target_id, await timeline.message(db, story_id, task.target_id)
+            derived = await records.derived_from(db, story_id, [reply_id])
+            events = turns.extend_reply(target, text, generated, derived)
+        else:
+            reply_id, path = new_id(), await paths.to(db, story_id, task.after_id)
+            before = await View.bare(db, story_id, story, path).moment()
+            events = [
+                *await paths.switch_to(db, story_id, story, path),
+                turns.write_reply(
+                    before, task, text, generated, message_id=reply_id, at=engine.now()
+                ),
+            ]
+        await stored_requests.keep(db, story_id, reply_id, reply.context.messages)
+        log.info("turn.finished", turn_id=lease.turn_id, finish=reply.finish, text=text)
+        return [*events, TurnFinished(turn_id=lease.turn_id, reply_id=reply_id)]
 
     await _end(engine, lease, finished)
 
 
 async def fail_turn(engine: Engine, lease: TurnLease, problem: Problem, partial_text: str) -> None:
     async def failed(db: Db, _: Story) -> list[Event]:
-        turn = await timeline.turn(db, lease.story_id, lease.turn_id)
-        answered = await timeline.message(db, lease.story_id, turn.message_id)
-        log.warning("turn.failed", turn_id=turn.id, code=problem.code, text=problem.detail)
+        after_id = (await timeline.turn(db, lease.story_id, lease.turn_id)).task.after_id
+        sources = (
+            ((await timeline.message(db, lease.story_id, after_id)).source,) if after_id else ()
+        )
+        log.warning("turn.failed", turn_id=lease.turn_id, code=problem.code, text=problem.detail)
         text = FailureText(problem.detail, partial_text)
-        return [
-            TurnFailed(sources=(answered.source,), turn_id=turn.id, code=problem.code, text=text)
-        ]
+        return [TurnFailed(sources=sources, turn_id=lease.turn_id, code=problem.code, text=text)]
 
     await _end(engine, lease, failed)
 

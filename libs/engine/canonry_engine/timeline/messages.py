@@ -1,59 +1,87 @@
-"""Adding to the timeline without asking for a reply, and reading it."""
+"""Changing the timeline without asking for a reply, and reading it."""
 
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from datetime import datetime
 
 from canonry_domain.log.event import Event
-from canonry_domain.stories.story import Story
 from canonry_domain.timeline import decide
 from canonry_domain.timeline.decide import Line
-from canonry_domain.timeline.message import Message, Session
+from canonry_domain.timeline.message import Message
 from canonry_engine.ids import new_id
 from canonry_engine.paging import Range, Slice, by_position, one_more
-from canonry_engine.scope import Scope
-from canonry_engine.timeline.endings import end_abandoned_turns
-from canonry_store import timeline
-from canonry_store.database import Db
+from canonry_engine.scope import Looking, Scope
+from canonry_store import paths, records, timeline
+from canonry_store.view import View
 
 
-async def add_message(scope: Scope, line: Line, at: datetime | None) -> Message:
+@dataclass(frozen=True)
+class Shown:
+    message: Message
+    alternatives: list[str]
+
+
+async def add_message(scope: Scope, line: Line, at: datetime | None) -> Shown:
     decide.check_text(line.text, scope.engine.settings.limits)
     proposed_id = new_id()
 
-    async def written(_: Db, story: Story) -> list[Event]:
-        when = at or scope.engine.now()
-        return decide.add_message(story, line, message_id=proposed_id, at=when, new_id=new_id)
+    async def written(view: View) -> list[Event]:
+        now, when = await view.moment(), at or scope.engine.now()
+        return decide.add_message(now, line, message_id=proposed_id, at=when, new_id=new_id)
 
-    await end_abandoned_turns(scope.engine, scope.story_id)
-    return await get_message(scope, await scope.append(written, creates=proposed_id))
+    return await get_message(scope, await scope.change(written, creates=proposed_id))
 
 
-async def get_message(scope: Scope, message_id: str) -> Message:
+async def edit_message(scope: Scope, message_id: str, text: str, revision: int | None) -> Shown:
+    decide.check_text(text, scope.engine.settings.limits)
+
+    async def edited(view: View, message: Message) -> list[Event]:
+        derived = await records.derived_from(view.db, view.story_id, [message.id])
+        return decide.edit_message(message, text, derived, expected_revision=revision)
+
+    return await _change(scope, message_id, edited)
+
+
+async def set_deleted(scope: Scope, message_id: str, *, deleted: bool) -> Shown:
+    async def flagged(_: View, message: Message) -> list[Event]:
+        return decide.set_deleted(message, deleted=deleted)
+
+    return await _change(scope, message_id, flagged)
+
+
+async def select_message(scope: Scope, message_id: str) -> Shown:
+    async def selected(view: View, message: Message) -> list[Event]:
+        path = await paths.last_played_through(view.db, view.story_id, view.story, message.id)
+        return await paths.switch_to(view.db, view.story_id, view.story, path)
+
+    return await _change(scope, message_id, selected)
+
+
+async def get_message(scope: Scope, message_id: str) -> Shown:
     async with scope.engine.database.connection() as db:
-        return await timeline.message(db, scope.story_id, message_id)
+        message = await timeline.message(db, scope.story_id, message_id)
+        (alternatives,) = await timeline.alternatives(db, scope.story_id, [message])
+    return Shown(message, alternatives)
 
 
-async def list_messages(scope: Scope, asked: Range) -> Slice[Message]:
-    async with scope.engine.database.connection() as db:
-        found = await timeline.messages(db, scope.story_id, one_more(asked))
-    return by_position(found, asked, lambda message: message.depth)
+async def list_messages(
+    scope: Scope, asked: Range, looking: Looking, *, deleted: bool
+) -> Slice[Shown]:
+    async with scope.view(looking) as view:
+        found = await view.messages(one_more(asked), deleted=deleted)
+        alternatives = await timeline.alternatives(view.db, scope.story_id, found)
+    return by_position(
+        list(map(Shown, found, alternatives)), asked, lambda each: each.message.depth
+    )
 
 
-async def start_session(scope: Scope) -> Session:
-    """The new session, or the current one if nothing has been said in it yet."""
-    story, sessions = await scope.story(), await list_sessions(scope)
-    proposed_id = sessions[-1].id if story.length == story.window_start else new_id()
+async def _change(
+    scope: Scope, message_id: str, change: Callable[[View, Message], Awaitable[list[Event]]]
+) -> Shown:
+    async def decided(view: View) -> list[Event]:
+        message = await timeline.message(view.db, view.story_id, message_id)
+        view.story.require_no_turn()
+        return await change(view, message)
 
-    async def started(_: Db, story: Story) -> list[Event]:
-        if proposed_id == sessions[-1].id:
-            return []
-        return decide.start_session(story, proposed_id, scope.engine.now())
-
-    await end_abandoned_turns(scope.engine, scope.story_id)
-    session_id = await scope.append(started, creates=proposed_id)
-    sessions = await list_sessions(scope)
-    return next((session for session in sessions if session.id == session_id), sessions[-1])
-
-
-async def list_sessions(scope: Scope) -> list[Session]:
-    async with scope.engine.database.connection() as db:
-        return await timeline.sessions(db, scope.story_id)
+    await scope.change(decided)
+    return await get_message(scope, message_id)

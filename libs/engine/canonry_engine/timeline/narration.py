@@ -10,14 +10,15 @@ from canonry_domain.problems import Problem, Unavailable
 from canonry_domain.timeline.reply import ReplyGate
 from canonry_engine import routes
 from canonry_engine.context.build import build_context
+from canonry_engine.context.cue import Direction
 from canonry_engine.engine import Engine
 from canonry_engine.leases import despite_outage, run_while
-from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import Reply, fail_turn, finish_turn
-from canonry_models.calls import ChatRequest, Finish
-from canonry_store import stories, timeline, turn_leases
+from canonry_models.calls import Finish
+from canonry_store import paths, stories, timeline, turn_leases
 from canonry_store.live.turns import TokenWriter, nudged
 from canonry_store.turn_leases import TurnLease
+from canonry_store.view import View
 
 log = structlog.get_logger()
 
@@ -62,19 +63,18 @@ async def narrate(engine: Engine, lease: TurnLease) -> None:
 
 async def _generate(engine: Engine, lease: TurnLease, progress: _Progress) -> None:
     route, server = await routes.resolve(engine, "narrate")
-    async with engine.database.connection() as db:
+    async with engine.database.snapshot() as db:
         turn = await timeline.turn(db, lease.story_id, lease.turn_id)
-        story = await stories.head(db, lease.story_id)
-    scope = Scope.of_system(engine, lease.story_id, lease.correlation_id)
-    context = await build_context(scope, turn.speaker_id, route.context_tokens - route.reply_tokens)
-    request = ChatRequest(
-        route.model, context.messages, route.context_tokens, route.reply_tokens, route.samplers
-    )
-    reply = progress.reply = Reply(turn=turn, model=route.model, context=context)
-    gate = ReplyGate(story.names[turn.speaker_id])
+        story, task = await stories.head(db, lease.story_id), turn.task
+        path = await paths.to(db, lease.story_id, task.after_id)
+        view = await View.open(db, lease.story_id, story, path, [task.speaker_id])
+        direction = Direction(note=turn.feedback, continues=task.kind == "continue")
+        context = await build_context(engine, view, route.prompt_tokens, direction)
+    reply = progress.reply = Reply(task=task, model=route.model, context=context)
+    gate = ReplyGate(story.names[task.speaker_id])
     async with (
         aclosing(TokenWriter(engine.redis, turn.id)) as tokens,
-        aclosing(engine.models.stream(server, request)) as stream,
+        aclosing(engine.models.stream(server, context.request(route))) as stream,
     ):
         async for item in stream:
             if isinstance(item, Finish):

@@ -1,120 +1,102 @@
-"""Starting, following and stopping a turn. Any API process can do each for any turn."""
+"""The ways to start a turn."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from canonry_domain.log.event import Event
-from canonry_domain.problems import Unavailable
-from canonry_domain.stories.story import Story
-from canonry_domain.timeline import decide
+from canonry_domain.problems import Conflict
+from canonry_domain.timeline import decide, turns
 from canonry_domain.timeline.decide import Line
-from canonry_domain.timeline.turn import Turn
-from canonry_engine.engine import Engine
+from canonry_domain.timeline.events import TurnStarted
+from canonry_domain.timeline.turn import Task, Turn
 from canonry_engine.ids import new_id
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import end_abandoned_turns
+from canonry_engine.timeline.following import get_turn
 from canonry_engine.timeline.narration import narrate
-from canonry_store import timeline, turn_leases
-from canonry_store.database import Db
-from canonry_store.live.turns import nudge, read_tokens
+from canonry_store import paths, timeline, turn_leases
 from canonry_store.turn_leases import TurnLease
-
-DRAIN_SECONDS = 3
+from canonry_store.view import View
 
 
 @dataclass(frozen=True)
-class Token:
-    text: str
-    offset: int
-    """The characters of the reply up to here, which is where a dropped stream resumes."""
+class _Opening:
+    task: Task
+    events: Sequence[Event] = ()
+    feedback: str = ""
 
 
 async def start_turn(scope: Scope, line: Line, responder_id: str | None) -> Turn:
     decide.check_text(line.text, scope.engine.settings.limits)
 
-    async def started(_: Db, story: Story, turn_id: str) -> list[Event]:
-        return decide.start_turn(
-            story, line, responder_id, turn_id=turn_id, at=scope.engine.now(), new_id=new_id
-        )
+    async def opening(view: View) -> _Opening:
+        now, message_id, at = await view.moment(), new_id(), scope.engine.now()
+        written = decide.add_message(now, line, message_id=message_id, at=at, new_id=new_id)
+        last_id = await view.last_responder_id()
+        return _Opening(turns.answer(now, line, message_id, responder_id, last_id), written)
 
-    return await _begin(scope, started)
+    return await _begin(scope, opening)
+
+
+async def go_on(scope: Scope, responder_id: str | None) -> Turn:
+    async def opening(view: View) -> _Opening:
+        now, last = await view.moment(), await anext(view.newest_first(), None)
+        task = turns.go_on(now, last, responder_id, await view.last_responder_id())
+        return _Opening(task, decide.session_if_idle(now, scope.engine.now(), new_id))
+
+    return await _begin(scope, opening)
+
+
+async def regenerate(
+    scope: Scope, message_id: str, responder_id: str | None, feedback: str
+) -> Turn:
+    """The timeline changes only once the new reply is written, so a failure costs nothing."""
+    if feedback:
+        decide.check_text(feedback, scope.engine.settings.limits, "feedback")
+
+    async def opening(view: View) -> _Opening:
+        reply = await timeline.message(view.db, view.story_id, message_id)
+        before = view.looking(path=await paths.to(view.db, view.story_id, reply.parent_id))
+        task = turns.regenerate(await before.moment(), reply, responder_id)
+        return _Opening(task, feedback=feedback)
+
+    return await _begin(scope, opening)
+
+
+async def continue_reply(scope: Scope, message_id: str) -> Turn:
+    async def opening(view: View) -> _Opening:
+        reply = await timeline.message(view.db, view.story_id, message_id)
+        return _Opening(turns.continue_reply(view.story, reply))
+
+    return await _begin(scope, opening)
 
 
 async def retry_turn(scope: Scope, failed_id: str) -> Turn:
-    async def started(db: Db, story: Story, turn_id: str) -> list[Event]:
-        return decide.retry_turn(story, await timeline.turn(db, scope.story_id, failed_id), turn_id)
+    async def opening(view: View) -> _Opening:
+        failed = await timeline.turn(view.db, view.story_id, failed_id)
+        view.story.require_no_turn()
+        if not turns.can_retry(view.story, failed):
+            raise Conflict("nothing_to_retry", "The story has gone on since that turn. Ask anew.")
+        return _Opening(failed.task, feedback=failed.feedback)
 
-    return await _begin(scope, started)
-
-
-async def get_turn(scope: Scope, turn_id: str) -> Turn:
-    async with scope.engine.database.connection() as db:
-        return await timeline.turn(db, scope.story_id, turn_id)
-
-
-async def follow_turn(scope: Scope, turn: Turn, offset: int = 0) -> AsyncIterator[Token | Turn]:
-    """Tokens from `offset` on, and the turn whenever it is checked. The last item is its end."""
-    while True:
-        running = turn.state == "running"
-        pieces, more = await read_tokens(scope.engine.redis, turn.id, offset, wait=running)
-        for piece in pieces:
-            offset += len(piece)
-            yield Token(piece, offset)
-        if not running:
-            yield turn
-            return
-        if not more:
-            # The writer outlasts a restart of Postgres, and so should its readers.
-            with suppress(Unavailable):
-                await end_abandoned_turns(scope.engine, scope.story_id)
-                turn = await get_turn(scope, turn.id)
-            if turn.state == "running":
-                yield turn
+    return await _begin(scope, opening)
 
 
-async def finished(scope: Scope, turn: Turn) -> Turn:
-    async for item in follow_turn(scope, turn):
-        if isinstance(item, Turn):
-            turn = item
-    return turn
-
-
-async def stop_turn(scope: Scope, turn_id: str) -> Turn:
-    turn = await get_turn(scope, turn_id)
-    await _request_stop(scope.engine, scope.story_id, turn_id)
-    return await finished(scope, turn)
-
-
-async def drain(engine: Engine) -> None:
-    """Before this process exits, stop its turns, so that what they have written is kept."""
-    if running := dict(engine.running_turns):
-        with suppress(Unavailable):
-            for lease in running:
-                await _request_stop(engine, lease.story_id, lease.turn_id)
-        await asyncio.wait(running.values(), timeout=DRAIN_SECONDS)
-
-
-async def _begin(scope: Scope, started: Callable[[Db, Story, str], Awaitable[list[Event]]]) -> Turn:
+async def _begin(scope: Scope, opening: Callable[[View], Awaitable[_Opening]]) -> Turn:
     engine = scope.engine
     lease = TurnLease(scope.story_id, new_id(), scope.author.correlation_id)
 
-    async def leased(db: Db, story: Story) -> list[Event]:
-        events = await started(db, story, lease.turn_id)
-        await turn_leases.take(db, lease, engine.lease_duration)
-        return events
+    async def leased(view: View) -> list[Event]:
+        opened = await opening(view)
+        await turn_leases.take(view.db, lease, engine.lease_duration)
+        started = TurnStarted(turn_id=lease.turn_id, task=opened.task, text=opened.feedback)
+        return [*opened.events, started]
 
     await end_abandoned_turns(engine, scope.story_id)
-    turn_id = await scope.append(leased, creates=lease.turn_id)
+    turn_id = await scope.change(leased, creates=lease.turn_id)
     if turn_id == lease.turn_id:
         # The process owns this task, so the reply outlives the connection that asked for it.
         task = engine.running_turns[lease] = asyncio.create_task(narrate(engine, lease))
         task.add_done_callback(lambda _: engine.running_turns.pop(lease))
     return await get_turn(scope, turn_id)
-
-
-async def _request_stop(engine: Engine, story_id: str, turn_id: str) -> None:
-    async with engine.database.connection() as db:
-        await turn_leases.request_stop(db, story_id, turn_id)
-    await nudge(engine.redis, turn_id)

@@ -1,20 +1,19 @@
 """The one way that anything enters a story."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
 
 from msgspec import Struct
 
 from canonry_domain.jobs import JobKind, owed_for
 from canonry_domain.log.event import Entry, Event
-from canonry_domain.log.fold import evolve, touched_by
-from canonry_domain.log.state import State
 from canonry_domain.stories.story import Story
 from canonry_store import jobs, stories
 from canonry_store.database import Db
 from canonry_store.idempotency import IdempotencyKey, first_id
 from canonry_store.log import events
-from canonry_store.log.tables import MEMORIES, TABLES, TURNS
+from canonry_store.log.projection import Change, project
+from canonry_store.log.transitions import played_depth, transitions_after
 
 Decide = Callable[[Db, Story], Awaitable[Sequence[Event]]]
 
@@ -32,44 +31,39 @@ class Appended(Struct, frozen=True):
 
 
 async def append(
-    db: Db, story_id: str, decide: Decide, *, author: Author, at: datetime, creates: str = ""
+    db: Db,
+    story_id: str,
+    decide: Decide,
+    *,
+    author: Author,
+    at: datetime,
+    creates: str = "",
+    recheck: Collection[str] = (),
 ) -> Appended:
-    """Commit what `decide` returns together with its projections and jobs, or nothing.
+    """Commit what `decide` returns with its projections, transitions and jobs, or nothing.
 
     `decide` runs under the story's lock, and what it writes itself shares the transaction.
+    The memories in `recheck` are judged again even if no event touches them.
     """
+
+    async def write(story: Story, batch: Sequence[Event]) -> Change:
+        who = {"actor": author.actor, "correlation_id": author.correlation_id}
+        numbered = enumerate(batch, story.version + 1)
+        entries = [Entry(version=version, at=at, event=event, **who) for version, event in numbered]
+        await events.insert(db, story_id, entries)
+        return await project(db, story_id, story, entries)
+
     async with db.transaction():
         await stories.lock(db, story_id)
         if (created_id := await first_id(db, author.key, creates)) != creates:
             return Appended(created_id)
         story = await stories.head(db, story_id)
         decided = await decide(db, story)
-        entries = [
-            Entry(
-                version=version,
-                at=at,
-                actor=author.actor,
-                correlation_id=author.correlation_id,
-                event=event,
-            )
-            for version, event in enumerate(decided, story.version + 1)
-        ]
-        await events.insert(db, story_id, entries)
-        await _project(db, story_id, story, entries)
-        owed = list(owed_for(decided))
+        played = await played_depth(db, story_id, story)
+        change = await write(story, decided)
+        if moved := await transitions_after(db, story_id, decided, change, played, recheck):
+            await write(change.after.story, moved)
+        owed = list(owed_for(decided, change.after))
+        await jobs.drop_unowed(db, story_id, list(change.before.messages), owed)
         await jobs.add(db, story_id, owed, author.correlation_id)
-    return Appended(creates, frozenset(kind for kind, _ in owed))
-
-
-async def _project(db: Db, story_id: str, story: Story, entries: Sequence[Entry]) -> None:
-    touched = touched_by(entry.event for entry in entries)
-    state = State(
-        story=story,
-        turns={row.id: row for row in await TURNS.with_ids(db, story_id, touched.turns)},
-        memories={row.id: row for row in await MEMORIES.with_ids(db, story_id, touched.memories)},
-    )
-    loaded = [set(table.rows_of(state)) for table in TABLES]
-    for entry in entries:
-        evolve(state, entry)
-    for table, unchanged in zip(TABLES, loaded, strict=True):
-        await table.write(db, story_id, (r for r in table.rows_of(state) if r not in unchanged))
+    return Appended(creates, frozenset(job.kind for job in owed))

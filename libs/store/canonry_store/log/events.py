@@ -1,6 +1,6 @@
 """Events as rows."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +10,8 @@ from canonry_domain.log.catalog import EVENT_TYPES
 from canonry_domain.log.event import Entry, Source
 from canonry_store.database import Db, as_structs
 from canonry_store.paging import Range
+
+EVENTS_A_READ = 2_000
 
 
 class EventRow(msgspec.Struct, frozen=True):
@@ -69,3 +71,18 @@ async def insert(db: Db, story_id: str, entries: Sequence[Entry]) -> None:
 async def read(db: Db, story_id: str, versions: Range) -> list[EventRow]:
     query = f"SELECT * FROM events WHERE story_id = $1 AND {versions.sql('version')}"
     return as_structs(await db.fetch(query, story_id), EventRow)
+
+
+async def everything(db: Db, story_id: str, *, after: int = 0) -> AsyncIterator[Entry]:
+    while rows := await read(db, story_id, Range(limit=EVENTS_A_READ, after=after)):
+        for row in rows:
+            yield decode(row)
+        after = rows[-1].version
+
+
+async def transitions_of(db: Db, story_id: str, memory_id: str, versions: Range) -> list[Entry]:
+    query = f"""
+        SELECT * FROM events WHERE story_id = $1 AND type = 'memory.transitioned'
+        AND payload ->> 'memory_id' = $2 AND {versions.sql("version")}
+    """
+    return [decode(row) for row in as_structs(await db.fetch(query, story_id, memory_id), EventRow)]

@@ -12,9 +12,6 @@ from canonry_store import stories
 from canonry_store.database import Database, Db
 from canonry_store.log import events
 from canonry_store.log.tables import TABLES
-from canonry_store.paging import Range
-
-EVENTS_A_READ = 2_000
 
 
 class Rebuilt(msgspec.Struct, frozen=True):
@@ -42,11 +39,8 @@ async def rebuild(database: Database, story_id: str) -> Rebuilt:
 
 
 async def _catch_up(db: Db, story_id: str, state: State) -> None:
-    while rows := await events.read(
-        db, story_id, Range(limit=EVENTS_A_READ, after=state.story.version)
-    ):
-        for row in rows:
-            evolve(state, events.decode(row))
+    async for entry in events.everything(db, story_id, after=state.story.version):
+        evolve(state, entry)
 
 
 async def _stored_digest(db: Db, story_id: str) -> str:

@@ -6,10 +6,11 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from canonry_domain.log.record import Record
 from canonry_domain.log.state import State
-from canonry_domain.memory.memory import Evidence, Memory
+from canonry_domain.memory.memory import Memory
 from canonry_domain.stories.story import Story
-from canonry_domain.timeline.message import Message, Session
+from canonry_domain.timeline.message import Message
 from canonry_domain.timeline.turn import Turn
 from canonry_store.database import Db, as_structs
 
@@ -45,10 +46,9 @@ class Table(Generic[R]):
 
 
 STORY = Table("story_heads", Story, lambda state: [state.story])
-SESSIONS = Table("sessions", Session, lambda state: state.sessions.values())
 MESSAGES = Table("messages", Message, lambda state: state.messages.values())
 TURNS = Table("turns", Turn, lambda state: state.turns.values())
 MEMORIES = Table("memories", Memory, lambda state: state.memories.values())
-EVIDENCE = Table("evidence", Evidence, lambda state: state.evidence.values())
+RECORDS = Table("records", Record, lambda state: state.records.values())
 
-TABLES: tuple[Table[Any], ...] = (STORY, SESSIONS, MESSAGES, TURNS, MEMORIES, EVIDENCE)
+TABLES: tuple[Table[Any], ...] = (STORY, MESSAGES, TURNS, RECORDS, MEMORIES)

@@ -65,7 +65,7 @@ def describe(error: Exception) -> ProblemDetails:
         case FailedTurn():
             status = 409 if error.code == "stopped" else _gateway_status(error)
             details = _details(status, error.code, error.detail)
-            details.turn_id, details.message_id = error.turn.id, error.turn.message_id
+            details.turn_id, details.message_id = error.turn.id, error.turn.task.message_id
             return details
         case ModelFailure():
             return _details(_gateway_status(error), error.code, error.detail)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from canonry_api.http.bodies import Body
 from canonry_api.http.callers import TheStory
+from canonry_api.http.looking import AsOf
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.manifest import Manifest
 from canonry_engine.context import inspect
@@ -14,6 +15,7 @@ from canonry_engine.context import inspect
 class NextTurn(Body):
     speaker_id: str | None = None
     text: str | None = None
+    as_of: AsOf | None = None
 
 
 class Context(Struct):
@@ -29,7 +31,7 @@ class SentContext(Struct):
 @post("/context", status_code=200)
 async def preview_context(story: TheStory, data: JSONBody[NextTurn]) -> Context:
     """What a turn would send. Writes nothing and calls no chat model."""
-    context = await inspect.preview_context(story, data.speaker_id, data.text)
+    context = await inspect.preview_context(story, data.speaker_id, data.text, data.as_of)
     return Context(context.messages, context.manifest)
 
 

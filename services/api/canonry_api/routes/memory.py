@@ -1,32 +1,42 @@
-"""Memories, and recall."""
+"""Reading memory, and recall."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from litestar import Router, get, post
-from litestar.params import FromQuery, JSONBody
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from msgspec import Meta, Struct
 
-from canonry_api.http.bodies import Body, shown_as
+from canonry_api.http.bodies import Body
 from canonry_api.http.callers import TheStory
-from canonry_api.http.pages import MAX_LIMIT, Page, ThePage, page_of
-from canonry_domain.memory.memory import Mode, Stance, Tier
+from canonry_api.http.looking import AsOf, TheLook
+from canonry_api.http.pages import MAX_LIMIT, Page, ThePage, page_of, page_within
+from canonry_api.routes.actions import Action, show_action
+from canonry_domain.log.event import Entry, Recorded
+from canonry_domain.log.record import Placed
+from canonry_domain.memory.claim import Claim
+from canonry_domain.memory.events import MemoryTransitioned
+from canonry_domain.memory.knowledge import Known
+from canonry_domain.memory.memory import (
+    Audience,
+    Mark,
+    Mode,
+    Origin,
+    Stance,
+    Standing,
+    Status,
+    Tier,
+)
 from canonry_domain.recall.index import Kind
+from canonry_domain.scene.scene import InScene
+from canonry_domain.timeline.message import MessageState
+from canonry_engine import scene
 from canonry_engine.memory import memories
 from canonry_engine.recall.search import recall_for
-
-MAX_EVIDENCE = 50
-
-VisibleTo = list[str] | Literal["everyone"]
+from canonry_engine.scope import Looking
 
 
-class NewMemory(Body):
-    text: str
-    tier: Literal["canon", "heuristic"] = "canon"
-    evidence: Annotated[list[str], Meta(max_length=MAX_EVIDENCE)] | None = None
-    visible_to: VisibleTo | None = None
-
-
-class Evidence(Struct):
+class Evidence(Struct, kw_only=True):
     id: str
     message_id: str
     revision: int
@@ -34,21 +44,45 @@ class Evidence(Struct):
     quote: Annotated[str, Meta(description="An exact span of the message.")]
     stance: Stance
     mode: Mode
+    origin: Origin
 
 
-class Memory(Struct):
+class Progress(Struct):
+    """The most that one window has reached, to set beside the story's policy."""
+
+    weight: float
+    sessions: int
+
+
+class Memory(Struct, kw_only=True):
     id: str
     text: str
+    claim: Claim | None
     tier: Tier
-    status: Literal["true"]
+    status: Status
+    standing: Standing
     pinned: bool
-    visible_to: VisibleTo
+    demoted: bool
+    progress: Progress
+    conflicts_with: tuple[str, ...]
+    visible_to: Audience
     evidence: list[Evidence]
+    actions: Annotated[list[Action], Meta(description="The player's that stand, oldest first.")]
+
+
+class Transition(Struct):
+    version: int
+    at: datetime
+    before: Mark | None
+    after: Annotated[Mark, Meta(description="Null is withdrawn.")] | None
+    cause: str
+    policy_version: int
 
 
 class Recall(Body):
     query: str
     viewpoint: str | None = None
+    as_of: AsOf | None = None
     kinds: list[Literal["message", "memory", "chapter", "lore"]] | None = None
     limit: Annotated[int, Meta(ge=1, le=MAX_LIMIT)] = 10
 
@@ -61,44 +95,113 @@ class Hit(Struct):
     reasons: tuple[str, ...]
 
 
-@post("/memories")
-async def write_memory(story: TheStory, data: JSONBody[NewMemory]) -> Memory:
-    """Canon written here is pinned.
-
-    Unless `visible_to` says who knows it, that is whoever witnessed its `evidence`, or with no
-    evidence whoever is present.
-    """
-    written = await memories.write_memory(
-        story,
-        data.text,
-        tier=data.tier,
-        evidence_ids=data.evidence or (),
-        visible_to=data.visible_to,
+def show(known: Known) -> Memory:
+    evidence = [
+        _evidence(
+            p.placed, p.message, "supports" if p.supports else "contradicts", p.mode, p.origin
+        )
+        for p in known.evidence
+        if p.message
+    ]
+    return Memory(
+        id=known.id,
+        text=known.text,
+        claim=known.claim,
+        tier=known.tier,
+        status=known.status,
+        standing=known.standing,
+        pinned=known.pinned,
+        demoted=known.demoted,
+        progress=Progress(known.progress.weight, known.progress.sessions),
+        conflicts_with=known.conflicts_with,
+        visible_to=known.visible_to,
+        evidence=evidence,
+        actions=list(map(show_action, known.actions)),
     )
-    return shown_as(Memory)(written)
+
+
+def show_reflex(entry: InScene) -> Memory:
+    placed, source = entry.placed, entry.placed.source
+    return Memory(
+        id=f"{placed.record.id}.{entry.number}",
+        text=entry.item.text,
+        claim=None,
+        tier="reflex",
+        status="true",
+        standing="current",
+        pinned=False,
+        demoted=False,
+        progress=Progress(0, 0),
+        conflicts_with=(),
+        visible_to=entry.known_to,
+        evidence=[_evidence(placed, source, "supports", "shown", entry.origin)] if source else [],
+        actions=[] if source else [show_action(placed)],
+    )
+
+
+def _evidence(
+    placed: Placed[Recorded], message: MessageState, stance: Stance, mode: Mode, origin: Origin
+) -> Evidence:
+    return Evidence(
+        id=placed.record.id,
+        message_id=message.id,
+        revision=message.revision,
+        speaker_id=message.speaker_id,
+        quote=placed.event.quote,
+        stance=stance,
+        mode=mode,
+        origin=origin,
+    )
+
+
+def show_transition(entry: Entry) -> Transition:
+    moved = entry.event
+    assert isinstance(moved, MemoryTransitioned)
+    return Transition(
+        entry.version, entry.at, moved.before, moved.after, moved.cause, moved.policy_version
+    )
 
 
 @get("/memories")
 async def list_memories(
     story: TheStory,
     ordered_page: ThePage,
-    viewpoint: FromQuery[str | None] = None,
+    looking: TheLook,
     tier: FromQuery[Tier | None] = None,
+    hidden: Annotated[
+        bool, QueryParameter(description="List the forgotten and non-canon too.")
+    ] = False,
 ) -> Page[Memory]:
-    """What the player knows, or with `viewpoint` what one character does."""
-    found = await memories.list_memories(story, ordered_page, viewpoint, tier)
-    return page_of(found, shown_as(Memory))
+    """Those that are live. The reflex tier is the scene, and is listed only when asked for."""
+    if tier == "reflex":
+        return page_within(await scene.get_scene(story, looking), ordered_page, show_reflex)
+    found = await memories.list_memories(story, ordered_page, looking, tier, hidden=hidden)
+    return page_of(found, show)
+
+
+@get("/memories/{memory_id:str}")
+async def get_memory(story: TheStory, memory_id: FromPath[str], looking: TheLook) -> Memory:
+    return show(await memories.get_memory(story, memory_id, looking))
+
+
+@get("/memories/{memory_id:str}/history")
+async def get_history(
+    story: TheStory, memory_id: FromPath[str], ordered_page: ThePage
+) -> Page[Transition]:
+    """Every change of its tier, standing or status, with the cause."""
+    return page_of(await memories.history(story, memory_id, ordered_page), show_transition)
 
 
 @post("/recall", status_code=200)
 async def recall(story: TheStory, data: JSONBody[Recall]) -> Page[Hit]:
     """Search with the ranking that turns use, best first. Writes nothing."""
-    found = await recall_for(story, data.query, data.viewpoint, data.kinds, data.limit)
-    hits = [
-        Hit(each.hit.passage.kind, each.hit.passage.id, each.text, each.hit.score, each.hit.reasons)
-        for each in found
-    ]
-    return Page(hits, None)
+    looking = Looking(data.viewpoint, data.as_of)
+    found = await recall_for(story, data.query, looking, data.kinds, data.limit)
+    return Page(
+        [Hit(f.hit.passage.kind, f.id, f.text, f.hit.score, f.hit.reasons) for f in found], None
+    )
 
 
-story_router = Router("/", tags=["Memory"], route_handlers=[write_memory, list_memories, recall])
+story_router = Router(
+    "/", tags=["Memory"], route_handlers=[list_memories, get_memory, get_history, recall]
+)

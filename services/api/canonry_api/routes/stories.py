@@ -3,23 +3,26 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from litestar import Router, get, post
+from litestar import Router, get, patch, post
 from litestar.params import JSONBody
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from canonry_api.http.bodies import Body, Name, as_name, shown_as
 from canonry_api.http.callers import TheCaller, TheStory
+from canonry_api.http.looking import TheLook
 from canonry_api.http.pages import Page, ThePage, page_of
-from canonry_api.routes.turns import Turn
+from canonry_api.routes.answers import Turn, show_turn
 from canonry_domain.characters.card import Card
+from canonry_domain.company.decide import MAX_CAST
 from canonry_domain.jobs import JobKind
 from canonry_domain.log.event import Source
 from canonry_domain.problems import NotFound
+from canonry_domain.stories.story import StorySettings
 from canonry_engine import stories
 from canonry_engine.jobs import status
 
 DEFAULT_PERSONA = "Player"
-MAX_CAST = 100
 
 
 class NewPersona(Body):
@@ -35,10 +38,20 @@ class NewStory(Body):
     scenario_id: str | None = None
 
 
+class Fork(Body):
+    message_id: str
+    title: Name | None = None
+
+
+class SettingsChange(Body):
+    narrator: bool | None = None
+
+
 class CastMember(Struct):
     id: str
     name: str
     has_portrait: bool
+    present: bool
 
 
 class Persona(Struct):
@@ -51,7 +64,9 @@ class Story(Struct, kw_only=True):
     id: str
     title: str
     cast: list[CastMember]
+    former_cast: Annotated[list[CastMember], Meta(description="Gone, or on another branch.")]
     persona: Persona
+    settings: StorySettings
     version: int
     pending_jobs: int
     failed_jobs: int
@@ -91,17 +106,26 @@ class Job(Struct):
 
 
 def show(overview: stories.Overview) -> Story:
-    story = overview.story
+    story, company = overview.story, overview.company
+    members = {
+        each.id: CastMember(
+            each.id, each.name, each.id in overview.with_portraits, each.id in company.present
+        )
+        for each in story.characters
+    }
+    cast = [members.pop(each.id) for each in company.cast]
     return Story(
         id=overview.id,
         title=story.title,
-        cast=[CastMember(m.id, m.name, m.id in overview.with_portraits) for m in story.cast],
+        cast=cast,
+        former_cast=list(members.values()),
+        settings=story.settings,
         persona=Persona(story.persona.id, story.persona.name, overview.persona.description),
         version=story.version,
         pending_jobs=overview.pending_jobs,
         failed_jobs=overview.failed_jobs,
         played_at=overview.played_at,
-        last_turn=shown_as(Turn)(overview.last_turn) if overview.last_turn else None,
+        last_turn=show_turn(overview.last_turn) if overview.last_turn else None,
     )
 
 
@@ -123,8 +147,27 @@ async def list_stories(caller: TheCaller, page: ThePage) -> Page[Story]:
 
 
 @get()
-async def get_story(story: TheStory) -> Story:
-    return show(await stories.get_story(story))
+async def get_story(story: TheStory, looking: TheLook) -> Story:
+    return show(await stories.get_story(story, looking))
+
+
+@post("/fork")
+async def fork(caller: TheCaller, story: TheStory, data: JSONBody[Fork]) -> Story:
+    """A new story that ends at that message, with its memory as of then. Ids stay the same."""
+    title = data.title and as_name(data.title, "title")
+    return show(await stories.fork_story(caller, story, data.message_id, title))
+
+
+@get("/settings")
+async def get_settings(story: TheStory) -> StorySettings:
+    return (await stories.read_head(story)).settings
+
+
+@patch("/settings")
+async def change_settings(story: TheStory, data: JSONBody[SettingsChange]) -> StorySettings:
+    given = {name: value for name, value in asdict(data).items() if value is not None}
+    await stories.change_settings(story, **given)
+    return (await stories.read_head(story)).settings
 
 
 @get("/events")
@@ -151,5 +194,16 @@ async def retry_jobs(story: TheStory) -> None:
 
 router = Router("/", tags=["Stories"], route_handlers=[create_story, list_stories])
 story_router = Router(
-    "/", tags=["Stories"], route_handlers=[get_story, list_events, rebuild, list_jobs, retry_jobs]
+    "/",
+    tags=["Stories"],
+    route_handlers=[
+        get_story,
+        fork,
+        get_settings,
+        change_settings,
+        list_events,
+        rebuild,
+        list_jobs,
+        retry_jobs,
+    ],
 )

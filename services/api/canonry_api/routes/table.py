@@ -4,17 +4,22 @@ from litestar import Router
 from litestar.di import Provide
 
 from canonry_api.http.callers import provide_caller, provide_story, signed_in
+from canonry_api.http.looking import provide_looking
 from canonry_api.http.pages import provide_ordered_page, provide_page
 from canonry_api.http.request import ApiRequest
 from canonry_api.routes import (
+    actions,
     characters,
+    company,
     context,
     memory,
     providers,
+    scene,
     service,
     stories,
     timeline,
     turns,
+    verdicts,
 )
 
 API_ROOT = "/api/v1"
@@ -23,12 +28,16 @@ API_ROOT = "/api/v1"
 def api_router() -> Router:
     within_a_story = Router(
         "/stories/{story_id:str}",
-        dependencies={"story": Provide(provide_story)},
+        dependencies={"story": Provide(provide_story), "looking": Provide(provide_looking)},
         route_handlers=[
             stories.story_router,
             turns.story_router,
             timeline.story_router,
+            company.story_router,
             memory.story_router,
+            verdicts.story_router,
+            scene.story_router,
+            actions.story_router,
             context.story_router,
         ],
     )

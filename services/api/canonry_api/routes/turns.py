@@ -1,53 +1,47 @@
-"""Turns, answered whole or as server-sent events."""
+"""Everything that has a model write."""
 
-import re
-from collections.abc import AsyncIterator
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
-import msgspec
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, HeaderParameter, JSONBody
-from litestar.response import ServerSentEvent, ServerSentEventMessage
+from litestar.response import ServerSentEvent
 from msgspec import Meta, Struct
 
-from canonry_api.http.bodies import Body, shown_as
+from canonry_api.http.bodies import Body
 from canonry_api.http.callers import TheStory
-from canonry_api.http.problems import FailedTurn, describe
 from canonry_api.http.request import ApiRequest
-from canonry_api.routes.timeline import Audience, Message, show
-from canonry_domain.problems import Invalid
-from canonry_domain.timeline import turn as domain
+from canonry_api.routes import answers
+from canonry_api.routes.answers import EVENT_STREAM, Exchange, Turn, show_turn
+from canonry_api.routes.timeline import Audience, Message
 from canonry_domain.timeline.decide import Line
-from canonry_engine.scope import Scope
-from canonry_engine.timeline import messages, turns
+from canonry_engine.timeline import following, impersonation, turns
 
-EVENT_STREAM = "text/event-stream"
+Responder = Annotated[str, Meta(description="Who answers: a character's id, or `narrator`.")]
 
 
 class NewTurn(Body):
     text: str
-    speaker_id: Annotated[str, Meta(description="Who answers.")] | None = None
+    speaker_id: Responder | None = None
     audience: Audience | None = None
 
 
-class Failure(Struct):
-    code: str
-    detail: str
-    partial_text: str
+class GoOn(Body):
+    speaker_id: Responder | None = None
 
 
-class Turn(Struct):
-    id: str
-    message_id: str
-    speaker_id: str
-    state: Literal["running", "done", "failed"]
-    reply_id: str | None
-    failure: Failure | None
+class Regeneration(Body):
+    feedback: Annotated[str, Meta(description="For this reply only. Never remembered.")] | None = (
+        None
+    )
+    speaker_id: Responder | None = None
 
 
-class Exchange(Struct):
-    message: Message
-    reply: Message
+class Impersonation(Body):
+    hint: str | None = None
+
+
+class Draft(Struct):
+    text: str
 
 
 @post("/turns")
@@ -59,21 +53,59 @@ async def take_turn(
     With `Accept: text/event-stream` the events are `message`, `turn`, `token`s, then `reply` or
     `error`. The reply is finished and stored even if the connection drops.
     """
-    line = Line(text=data.text, audience=data.audience)
-    return await _answer(request, story, await turns.start_turn(story, line, data.speaker_id))
+    turn = await turns.start_turn(
+        story, Line(text=data.text, audience=data.audience), data.speaker_id
+    )
+    return await answers.with_exchange(request, story, turn)
+
+
+@post("/go-on")
+async def go_on(
+    request: ApiRequest, story: TheStory, data: JSONBody[GoOn | None] = None
+) -> Response[Message]:
+    """Have the next message written with no line from the player. It streams as a turn does."""
+    turn = await turns.go_on(story, data.speaker_id if data else None)
+    return await answers.with_reply(request, story, turn)
+
+
+@post("/messages/{message_id:str}/regenerate")
+async def regenerate(
+    request: ApiRequest,
+    story: TheStory,
+    message_id: FromPath[str],
+    data: JSONBody[Regeneration | None] = None,
+) -> Response[Message]:
+    """Write an alternative to a reply, and choose it. It streams as a turn does."""
+    asked = data or Regeneration()
+    turn = await turns.regenerate(story, message_id, asked.speaker_id, asked.feedback or "")
+    return await answers.with_reply(request, story, turn)
+
+
+@post("/messages/{message_id:str}/continue", status_code=200)
+async def continue_reply(
+    request: ApiRequest, story: TheStory, message_id: FromPath[str]
+) -> Response[Message]:
+    """Add to a reply, as a new revision. It streams the added text as a turn does."""
+    return await answers.with_reply(request, story, await turns.continue_reply(story, message_id))
+
+
+@post("/impersonate", status_code=200)
+async def impersonate(story: TheStory, data: JSONBody[Impersonation | None] = None) -> Draft:
+    """Draft the player's next line. Writes nothing."""
+    return Draft(await impersonation.impersonate(story, (data.hint if data else "") or ""))
 
 
 @post("/turns/{turn_id:str}/retry")
 async def retry_turn(
     request: ApiRequest, story: TheStory, turn_id: FromPath[str]
 ) -> Response[Exchange]:
-    """Try again to answer a failed turn's message. It answers as `POST /turns` does."""
-    return await _answer(request, story, await turns.retry_turn(story, turn_id))
+    """Try the story's last turn again, if it failed. It answers as `POST /turns` does."""
+    return await answers.with_exchange(request, story, await turns.retry_turn(story, turn_id))
 
 
 @get("/turns/{turn_id:str}")
 async def get_turn(story: TheStory, turn_id: FromPath[str]) -> Turn:
-    return shown_as(Turn)(await turns.get_turn(story, turn_id))
+    return show_turn(await following.get_turn(story, turn_id))
 
 
 @get("/turns/{turn_id:str}/stream", media_type=EVENT_STREAM)
@@ -83,56 +115,27 @@ async def stream_turn(
     last_event_id: Annotated[str | None, HeaderParameter(name="Last-Event-ID")] = None,
 ) -> ServerSentEvent:
     """A turn's events from the start, or its tokens from `Last-Event-ID` on."""
-    return _stream(story, await turns.get_turn(story, turn_id), last_event_id)
+    return answers.stream(story, await following.get_turn(story, turn_id), last_event_id)
 
 
 @post("/turns/{turn_id:str}/stop", status_code=200)
 async def stop_turn(story: TheStory, turn_id: FromPath[str]) -> Turn:
     """What has been written so far becomes the reply."""
-    return shown_as(Turn)(await turns.stop_turn(story, turn_id))
-
-
-async def _answer(request: ApiRequest, story: Scope, turn: domain.Turn) -> Response[Any]:
-    if EVENT_STREAM in request.headers.get("accept", ""):
-        return _stream(story, turn, None)
-    reply = await _reply(story, await turns.finished(story, turn))
-    return Response(Exchange(show(await messages.get_message(story, turn.message_id)), reply))
-
-
-def _stream(story: Scope, turn: domain.Turn, last_event_id: str | None) -> ServerSentEvent:
-    if last_event_id and not re.fullmatch("[0-9]{1,9}", last_event_id):
-        raise Invalid("invalid_event_id", "`Last-Event-ID` must be the id of a `token` event.")
-    return ServerSentEvent(_events(story, turn, int(last_event_id or 0)), status_code=200)
-
-
-async def _events(
-    story: Scope, turn: domain.Turn, offset: int
-) -> AsyncIterator[ServerSentEventMessage]:
-    try:
-        if not offset:
-            yield _event("message", show(await messages.get_message(story, turn.message_id)))
-            yield _event("turn", shown_as(Turn)(turn))
-        async for item in turns.follow_turn(story, turn, offset):
-            if isinstance(item, turns.Token):
-                yield _event("token", {"text": item.text}, item.offset)
-            elif item.state == "running":
-                yield ServerSentEventMessage(data=None, comment="waiting")
-            else:
-                yield _event("reply", await _reply(story, item))
-    except Exception as error:  # The status is long sent, so this is the only way to tell.
-        yield _event("error", describe(error))
-
-
-async def _reply(story: Scope, ended: domain.Turn) -> Message:
-    if ended.reply_id is None:
-        raise FailedTurn(ended)
-    return show(await messages.get_message(story, ended.reply_id))
-
-
-def _event(name: str, data: object, event_id: int | None = None) -> ServerSentEventMessage:
-    return ServerSentEventMessage(msgspec.json.encode(data), event=name, id=event_id, sep="\n")
+    return show_turn(await following.stop_turn(story, turn_id))
 
 
 story_router = Router(
-    "/", tags=["Turns"], route_handlers=[take_turn, retry_turn, get_turn, stream_turn, stop_turn]
+    "/",
+    tags=["Turns"],
+    route_handlers=[
+        take_turn,
+        go_on,
+        regenerate,
+        continue_reply,
+        impersonate,
+        retry_turn,
+        get_turn,
+        stream_turn,
+        stop_turn,
+    ],
 )

@@ -1,0 +1,64 @@
+"""A fork is a new log: the old one, as of one message. Ids stay the same."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from canonry_domain.extraction.events import ExchangeExtracted, ProposalRefused
+from canonry_domain.log.event import ActionUndone, Event, Recorded
+from canonry_domain.log.record import Record
+from canonry_domain.memory.events import AboutMemory
+from canonry_domain.memory.verdicts import MemoryMerged
+from canonry_domain.stories.events import ForkPoint, PolicySet, SettingsChanged, StoryCreated
+from canonry_domain.timeline.events import (
+    MessageDeleted,
+    MessageEdited,
+    MessageRestored,
+    MessageWritten,
+)
+
+
+def fork(log: Sequence[Event], path: Collection[str], point: ForkPoint, title: str) -> list[Event]:
+    """Turns, swipes and transitions stay behind: they are the history of the other story."""
+    kept = _records_on(log, path)
+    events: list[Event] = []
+    for event in log:
+        match event:
+            case StoryCreated():
+                text = replace(event.text, title=title)
+                events.append(replace(event, forked_from=point, text=text))
+            case MessageWritten() if event.message_id in path:
+                events.append(replace(event, chosen=True))
+            case MessageEdited() if event.message_id in path:
+                events.append(event)
+            case MessageDeleted() | MessageRestored() if event.message_id in path:
+                events.append(event)
+            case Recorded() | ActionUndone() if event.record_id in kept:
+                events.append(event)
+            case ExchangeExtracted():
+                if sources := tuple(each for each in event.sources if each.message_id in path):
+                    events.append(replace(event, sources=sources))
+            case ProposalRefused() if all(each.message_id in path for each in event.sources):
+                events.append(event)
+            case SettingsChanged() | PolicySet():
+                events.append(event)
+    return events
+
+
+def _records_on(log: Sequence[Event], path: Collection[str]) -> set[str]:
+    """Verdicts hold for a whole story, so they come along only with their memory."""
+    on_path = [
+        event
+        for event in log
+        if isinstance(event, Recorded)
+        and ((message_id := Record.of(event, 0).message_id) is None or message_id in path)
+    ]
+    grounded = {event.about for event in on_path if event.sources or event.anchor}
+    for event in on_path:
+        if isinstance(event, MemoryMerged) and event.memory_id in grounded:
+            grounded.add(event.into_id)
+    return {
+        event.record_id
+        for event in on_path
+        if not isinstance(event, AboutMemory) or event.about in grounded
+    }

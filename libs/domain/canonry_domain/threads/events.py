@@ -1,0 +1,39 @@
+from msgspec import Struct
+
+from canonry_domain.extraction.events import Extractor
+from canonry_domain.log.event import Recorded
+from canonry_domain.threads.kinds import ThreadKind, ThreadState
+
+THREADS = "threads"
+
+
+class AboutThread(Recorded, frozen=True, kw_only=True):
+    thread_id: str
+    state: ThreadState
+
+    @property
+    def about(self) -> str:
+        return THREADS
+
+
+class StepText(Struct, frozen=True):
+    quote: str
+    thread: str
+    """What is left open. Only the step that opens a thread says."""
+
+
+class ThreadStepped(AboutThread, frozen=True, kw_only=True):
+    type = "thread.stepped"
+
+    kind: ThreadKind
+    extractor: Extractor
+    text: StepText
+
+    @property
+    def quote(self) -> str:
+        return self.text.quote
+
+
+class ThreadEdited(AboutThread, frozen=True, kw_only=True):
+    type = "thread.edited"
+    undoable = True

@@ -1,0 +1,35 @@
+"""Threads, folded from the steps that a lens shows."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from canonry_domain.log.record import Placed
+from canonry_domain.threads.events import AboutThread, ThreadStepped
+from canonry_domain.threads.kinds import ThreadKind, ThreadState
+from canonry_domain.timeline.lens import Lens
+
+
+class Thread(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: ThreadKind
+    state: ThreadState
+    text: str
+    steps: tuple[Placed[AboutThread], ...]
+
+
+def threads_of(records: Iterable[Placed[AboutThread]], lens: Lens) -> list[Thread]:
+    """Those whose opening the viewers know: due, then open, then closed; the newest first."""
+    threads: dict[str, Thread] = {}
+    for placed in sorted(filter(lens.sees, records), key=lambda p: (p.position, p.record.version)):
+        event, id_ = placed.event, placed.event.thread_id
+        if old := threads.get(id_):
+            threads[id_] = replace(old, state=event.state, steps=(*old.steps, placed))
+        elif isinstance(event, ThreadStepped) and event.text.thread:
+            threads[id_] = Thread(
+                id=id_, kind=event.kind, state=event.state, text=event.text.thread, steps=(placed,)
+            )
+    urgency = ("due", "open", "closed")
+    newest_first = list(threads.values())[::-1]
+    return sorted(newest_first, key=lambda thread: urgency.index(thread.state))

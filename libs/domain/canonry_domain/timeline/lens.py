@@ -1,0 +1,77 @@
+"""The story as of one message and from one viewpoint. Every read looks through one of these."""
+
+from msgspec import Struct
+
+from canonry_domain.company.events import PastGranted
+from canonry_domain.log.event import Recorded
+from canonry_domain.log.record import Placed
+from canonry_domain.memory.memory import Origin
+from canonry_domain.timeline.message import MessageState
+
+
+class Path(Struct, frozen=True, kw_only=True):
+    """The way from the root to one message, told by how it differs from the timeline."""
+
+    end_id: str | None
+    shared_depth: int
+    """It follows the timeline this far."""
+    branch: tuple[str, ...] = ()
+    """And then takes these."""
+
+    @property
+    def depth(self) -> int:
+        return self.shared_depth + len(self.branch)
+
+    def has(self, message: MessageState) -> bool:
+        if message.depth <= self.shared_depth:
+            return message.on_path
+        return message.depth <= self.depth and (
+            self.branch[message.depth - self.shared_depth - 1] == message.id
+        )
+
+    def holds(self, placed: Placed[Recorded]) -> bool:
+        """The one rule by which derived things follow swipes, edits, deletions and undo."""
+        if placed.record.undone or (placed.message and not self.has(placed.message)):
+            return False
+        source = placed.source
+        return not source or (not source.deleted and source.revision == placed.record.revision)
+
+
+class Lens(Struct, frozen=True, kw_only=True):
+    path: Path
+    persona_id: str
+    viewers: tuple[str, ...]
+    """It shows what all of them know."""
+    grants: tuple[PastGranted, ...] = ()
+    played_depth: int = 0
+    """The player's newest line that the viewers know. Replies before it were played on from."""
+
+    @property
+    def is_players(self) -> bool:
+        return self.viewers == (self.persona_id,)
+
+    def granted(self, person_id: str) -> tuple[int, set[str]]:
+        """The depth up to which they were told all but whispers, and the messages besides."""
+        theirs = [grant for grant in self.grants if grant.character_id == person_id]
+        through = max((grant.through_depth for grant in theirs), default=0)
+        return through, {id_ for grant in theirs for id_ in grant.message_ids}
+
+    def hearers(self, placed: Placed[Recorded], *, before_depth: int | None = None) -> set[str]:
+        """Who witnessed its message or its anchor, or has been told of it (by `before_depth`)."""
+        source, anchor = placed.source, placed.event.anchor
+        hearers = set(source.witnesses if source else anchor.witnesses if anchor else ())
+        for grant in self.grants:
+            if before_depth and grant.anchor and grant.anchor.position >= before_depth:
+                continue
+            public = placed.position[0] <= grant.through_depth and not (source and source.whisper)
+            if (public and grant.through_depth) or (source and source.id in grant.message_ids):
+                hearers.add(grant.character_id)
+        return hearers
+
+    def origin(self, placed: Placed[Recorded]) -> Origin:
+        """It follows the speaker, whoever recorded it."""
+        source = placed.source
+        return "character" if source and source.speaker_id != self.persona_id else "player"
+
+    def sees(self, placed: Placed[Recorded]) -> bool:
+        return self.path.holds(placed) and self.hearers(placed).issuperset(self.viewers)

@@ -1,0 +1,48 @@
+"""What the extractor is told beside an exchange: only what all of its witnesses know."""
+
+from canonry_domain.extraction.briefing import Briefing, OpenThread, Person
+from canonry_domain.memory.claim import Claim
+from canonry_domain.timeline.message import Message
+from canonry_engine.engine import Engine
+from canonry_engine.scene import read_scene
+from canonry_engine.threads import read_threads
+from canonry_store import memory, recall
+from canonry_store.view import View
+
+MAX_KNOWN_CLAIMS = 8
+
+
+async def brief(engine: Engine, view: View, first: Message) -> Briefing:
+    """`view` is the witnesses', as of the message before the exchange's `first`."""
+    persona = view.story.persona
+    cast = (await view.company_change()).event.company.cast
+    return Briefing(
+        people=(
+            Person(id=persona.id, name=persona.name, is_player=True),
+            *(
+                Person(id=m.id, name=m.name, aliases=m.aliases, present=m.id in first.witnesses)
+                for m in cast
+            ),
+        ),
+        scene=tuple(each.item for each in await read_scene(view)),
+        threads=tuple(
+            OpenThread(id=thread.id, kind=thread.kind, state=thread.state, text=thread.text)
+            for thread in await read_threads(view)
+            if thread.state != "closed"
+        ),
+        known=await _nearest_claims(engine, view, first.text),
+    )
+
+
+async def _nearest_claims(engine: Engine, view: View, text: str) -> tuple[Claim, ...]:
+    if not await engine.embeddings.ready():
+        return ()
+    (vector,) = await engine.embeddings.embed([text])
+    ids = await recall.nearest_memory_ids(view, engine.embeddings.model, vector, MAX_KNOWN_CLAIMS)
+    known = (await memory.knowledge(view, ids)).memories
+    nearest = [known[id_] for id_ in ids if id_ in known]
+    return tuple(
+        each.claim
+        for each in nearest
+        if each.claim and (each.standing, each.status) == ("current", "true")
+    )

@@ -1,0 +1,123 @@
+"""The extraction job: a model reads an exchange, the gate decides, and the log records both."""
+
+import asyncio
+from collections.abc import Sequence
+
+from canonry_domain.context.chat import Samplers
+from canonry_domain.extraction.briefing import Said
+from canonry_domain.extraction.events import Extractor
+from canonry_domain.extraction.exchange import next_exchange, readings, withdrawn_terms
+from canonry_domain.extraction.findings import Fact, Findings
+from canonry_domain.extraction.gate import judge
+from canonry_domain.extraction.record import record_findings
+from canonry_domain.jobs import needs_reading
+from canonry_domain.log.event import Event
+from canonry_domain.stories.story import Story
+from canonry_domain.timeline.message import Message
+from canonry_engine import routes
+from canonry_engine.extraction.briefing import brief
+from canonry_engine.extraction.reading import PROMPT_VERSION, passage_room, read
+from canonry_engine.ids import new_id
+from canonry_engine.scope import Scope
+from canonry_store import jobs, memory, paths, records, stories, timeline
+from canonry_store.database import Db
+from canonry_store.jobs import Lease
+from canonry_store.view import View
+
+MAX_EXCHANGE_MESSAGES = 8
+ANSWER_TOKENS = 1_500
+# At temperature 0 a bad answer would come again word for word.
+RETRY_TEMPERATURE = 0.4
+
+
+async def extract(scope: Scope, lease: Lease) -> None:
+    engine, story_id = scope.engine, scope.story_id
+    route, server = await routes.resolve(engine, "extract")
+    reply_tokens = min(max(ANSWER_TOKENS, route.reply_tokens), route.context_tokens // 3)
+    async with engine.database.snapshot() as db:
+        story = await stories.head(db, story_id)
+        if waiting := await _waiting(db, story, lease):
+            before = await paths.to(db, story_id, waiting[0].parent_id)
+            view = await View.open(db, story_id, story, before, waiting[0].witnesses)
+            briefing = await brief(engine, view, waiting[0])
+            room = passage_room(route.context_tokens, reply_tokens, briefing)
+            exchange = next_exchange(waiting, room)
+            lines = [await _said(view, message) for message in exchange]
+    if not waiting:
+        async with engine.database.connection() as db:
+            await jobs.finish(db, lease)
+        return
+
+    findings = Findings()
+    for part in readings(lines, room):
+        answer = await read(
+            engine.models,
+            server,
+            model=route.model,
+            context_tokens=route.context_tokens,
+            reply_tokens=reply_tokens,
+            samplers=_samplers(route, lease),
+            briefing=briefing,
+            lines=part,
+        )
+        more = await asyncio.to_thread(judge, answer, part, briefing)
+        findings = Findings(findings.accepted + more.accepted, findings.refused + more.refused)
+    await _record(scope, lease, exchange, findings, Extractor(route.model, PROMPT_VERSION))
+
+
+async def _waiting(db: Db, story: Story, lease: Lease) -> list[Message]:
+    """Nothing, if the leased message left the timeline or was edited while its job was held."""
+    # A retry reads its message alone, so that one bad message cannot fail its neighbours.
+    waiting = []
+    for job in await jobs.front(db, lease, MAX_EXCHANGE_MESSAGES if lease.attempts == 1 else 1):
+        message = await timeline.message(db, lease.story_id, job.source_id)
+        if message.revision != job.revision or not needs_reading(message, story):
+            break
+        waiting.append(message)
+    return waiting
+
+
+async def _said(view: View, message: Message) -> Said:
+    withdrawn: frozenset[str] = frozenset()
+    if message.parent_id and message.speaker_id != view.story.persona.id:
+        withdrawn = withdrawn_terms(
+            await timeline.message(view.db, view.story_id, message.parent_id)
+        )
+    return Said(
+        message_id=message.id,
+        speaker_id=message.speaker_id,
+        speaker=view.story.names[message.speaker_id],
+        text=message.text,
+        withdrawn=withdrawn,
+    )
+
+
+async def _record(
+    scope: Scope,
+    lease: Lease,
+    exchange: Sequence[Message],
+    findings: Findings,
+    extractor: Extractor,
+) -> None:
+    """Whatever has become of the messages since: what has left the timeline lies dormant."""
+
+    async def recorded(db: Db, _: Story) -> list[Event]:
+        await jobs.finish(db, lease)
+        keys = [each.claim.key for each in findings.accepted if isinstance(each, Fact)]
+        return record_findings(
+            findings,
+            tuple(message.source for message in exchange),
+            extractor=extractor,
+            memory_ids=await memory.ids_by_claim(db, scope.story_id, keys),
+            earlier=await records.derived_from(db, scope.story_id, [each.id for each in exchange]),
+            new_id=new_id,
+        )
+
+    await scope.append(recorded)
+
+
+def _samplers(route: routes.Route, lease: Lease) -> Samplers:
+    """Samplers that were chosen for narration are not used to keep records."""
+    if route.task != "narrate" and route.samplers != Samplers():
+        return route.samplers
+    return Samplers(temperature=0 if lease.attempts == 1 else RETRY_TEMPERATURE)

@@ -1,0 +1,40 @@
+"""Reading and correcting threads."""
+
+from canonry_domain.log.event import Event
+from canonry_domain.problems import NotFound
+from canonry_domain.threads.events import THREADS, AboutThread, ThreadEdited
+from canonry_domain.threads.kinds import ThreadState
+from canonry_domain.threads.thread import Thread, threads_of
+from canonry_engine.ids import new_id
+from canonry_engine.scope import Looking, Scope
+from canonry_store.view import View
+
+
+async def read_threads(view: View) -> list[Thread]:
+    return threads_of(await view.holding(AboutThread, THREADS), view.lens)
+
+
+async def list_threads(scope: Scope, looking: Looking, state: ThreadState | None) -> list[Thread]:
+    async with scope.view(looking) as view:
+        return [thread for thread in await read_threads(view) if state in (None, thread.state)]
+
+
+async def set_thread_state(scope: Scope, thread_id: str, state: ThreadState) -> Thread:
+    async def edited(view: View) -> list[Event]:
+        await _thread(view, thread_id)
+        now = await view.moment()
+        now.story.require_no_turn()
+        return [
+            ThreadEdited(record_id=new_id(), anchor=now.anchor(), thread_id=thread_id, state=state)
+        ]
+
+    await scope.change(edited)
+    async with scope.view() as view:
+        return await _thread(view, thread_id)
+
+
+async def _thread(view: View, thread_id: str) -> Thread:
+    for thread in await read_threads(view):
+        if thread.id == thread_id:
+            return thread
+    raise NotFound("thread", "the story's /threads")

@@ -1,0 +1,76 @@
+"""Following and stopping a turn. Any API process can do each for any turn."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from canonry_domain.problems import Unavailable
+from canonry_domain.timeline.turn import Turn
+from canonry_engine.engine import Engine
+from canonry_engine.scope import Scope
+from canonry_engine.timeline.endings import end_abandoned_turns
+from canonry_store import timeline, turn_leases
+from canonry_store.live.turns import nudge, read_tokens
+
+DRAIN_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    offset: int
+    """The characters of the reply up to here, which is where a dropped stream resumes."""
+
+
+async def get_turn(scope: Scope, turn_id: str) -> Turn:
+    async with scope.engine.database.connection() as db:
+        return await timeline.turn(db, scope.story_id, turn_id)
+
+
+async def follow_turn(scope: Scope, turn: Turn, offset: int = 0) -> AsyncIterator[Token | Turn]:
+    """Tokens from `offset` on, and the turn whenever it is checked. The last item is its end."""
+    while True:
+        running = turn.state == "running"
+        pieces, more = await read_tokens(scope.engine.redis, turn.id, offset, wait=running)
+        for piece in pieces:
+            offset += len(piece)
+            yield Token(piece, offset)
+        if not running:
+            yield turn
+            return
+        if not more:
+            # The writer outlasts a restart of Postgres, and so should its readers.
+            with suppress(Unavailable):
+                await end_abandoned_turns(scope.engine, scope.story_id)
+                turn = await get_turn(scope, turn.id)
+            if turn.state == "running":
+                yield turn
+
+
+async def finished(scope: Scope, turn: Turn) -> Turn:
+    async for item in follow_turn(scope, turn):
+        if isinstance(item, Turn):
+            turn = item
+    return turn
+
+
+async def stop_turn(scope: Scope, turn_id: str) -> Turn:
+    turn = await get_turn(scope, turn_id)
+    await _request_stop(scope.engine, scope.story_id, turn_id)
+    return await finished(scope, turn)
+
+
+async def drain(engine: Engine) -> None:
+    """Before this process exits, stop its turns, so that what they have written is kept."""
+    if running := dict(engine.running_turns):
+        with suppress(Unavailable):
+            for lease in running:
+                await _request_stop(engine, lease.story_id, lease.turn_id)
+        await asyncio.wait(running.values(), timeout=DRAIN_SECONDS)
+
+
+async def _request_stop(engine: Engine, story_id: str, turn_id: str) -> None:
+    async with engine.database.connection() as db:
+        await turn_leases.request_stop(db, story_id, turn_id)
+    await nudge(engine.redis, turn_id)

@@ -1,0 +1,22 @@
+"""Drafting the player's next line."""
+
+from canonry_domain.timeline.decide import check_text
+from canonry_domain.timeline.reply import ReplyGate
+from canonry_engine import routes
+from canonry_engine.context.build import build_context
+from canonry_engine.context.cue import Direction
+from canonry_engine.scope import Scope
+
+
+async def impersonate(scope: Scope, hint: str) -> str:
+    """Nothing is stored: it becomes part of the story only if the player sends it."""
+    engine = scope.engine
+    if hint:
+        check_text(hint, engine.settings.limits, "hint")
+    route, server = await routes.resolve(engine, "narrate")
+    async with scope.view() as view:
+        context = await build_context(engine, view, route.prompt_tokens, Direction(note=hint))
+    gate = ReplyGate(view.story.persona.name)
+    stream = engine.models.stream(server, context.request(route))
+    pieces = [gate.feed(piece) async for piece in stream if isinstance(piece, str)]
+    return "".join([*pieces, gate.close()]).strip()

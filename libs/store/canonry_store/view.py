@@ -1,0 +1,172 @@
+"""Reading a story through a lens. Here the lens's rules are put as SQL, to read few rows."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+from msgspec import structs
+
+from canonry_domain.company.company import Company
+from canonry_domain.company.events import COMPANY, GRANTS, CompanyChanged, PastGranted
+from canonry_domain.log.event import Recorded
+from canonry_domain.log.record import Placed
+from canonry_domain.stories.story import Story
+from canonry_domain.timeline.events import FRESH_SESSIONS, IDLE_SESSIONS, SessionStarted
+from canonry_domain.timeline.lens import Lens, Path
+from canonry_domain.timeline.message import Message
+from canonry_domain.timeline.moment import Moment
+from canonry_store import paths, records
+from canonry_store.database import Db
+from canonry_store.log.tables import MESSAGES
+from canonry_store.paging import Range
+
+E = TypeVar("E", bound=Recorded)
+
+MESSAGES_A_READ = 64
+
+
+class Arguments(list[Any]):
+    """Calling it adds a value and gives its placeholder. $1 is the story's id."""
+
+    def __call__(self, value: Any) -> str:
+        self.append(value)
+        return f"${len(self) + 1}"
+
+
+@dataclass(frozen=True)
+class View:
+    db: Db
+    story_id: str
+    story: Story
+    lens: Lens
+
+    @classmethod
+    def bare(cls, db: Db, story_id: str, story: Story, path: Path | None = None) -> Self:
+        """The player's view, for reading the timeline alone, which costs nothing to open."""
+        persona_id = story.persona.id
+        lens = Lens(
+            path=path or paths.timeline(story), persona_id=persona_id, viewers=(persona_id,)
+        )
+        return cls(db, story_id, story, lens)
+
+    @classmethod
+    async def open(
+        cls,
+        db: Db,
+        story_id: str,
+        story: Story,
+        path: Path | None = None,
+        viewers: Sequence[str] = (),
+    ) -> Self:
+        """By default the timeline, as the player sees it."""
+        view = cls.bare(db, story_id, story, path)
+        grants = tuple(each.event for each in await view.holding(PastGranted, GRANTS))
+        view = view.looking(grants=grants, viewers=tuple(viewers) or view.lens.viewers)
+        return view.looking(played_depth=await view.played_depth())
+
+    def looking(self, **changes: Any) -> Self:
+        return replace(self, lens=structs.replace(self.lens, **changes))
+
+    async def played_depth(self) -> int:
+        args = Arguments()
+        query = f"""
+            SELECT depth FROM messages WHERE story_id = $1 AND NOT deleted AND {self.known(args)}
+            AND speaker_id = {args(self.story.persona.id)} ORDER BY depth DESC LIMIT 1
+        """
+        return int(await self.db.fetchval(query, self.story_id, *args) or 0)
+
+    async def messages(
+        self, depths: Range, *, deleted: bool = False, after: int = 0
+    ) -> list[Message]:
+        args = Arguments()
+        condition = (
+            f"{self.known(args)} AND (NOT deleted OR {args(deleted)}) AND depth > {args(after)}"
+        )
+        return await MESSAGES.where(
+            self.db, self.story_id, f"{condition} AND {depths.sql('depth')}", *args
+        )
+
+    async def newest_first(
+        self, *, after: int = 0, before: int | None = None
+    ) -> AsyncIterator[Message]:
+        """The messages between two depths, read only as far as they are wanted."""
+        limit = 2
+        while found := await self.messages(
+            Range(limit=limit, after=before, descending=True), after=after
+        ):
+            for message in found:
+                yield message
+            if len(found) < limit:
+                return
+            before, limit = found[-1].depth, MESSAGES_A_READ
+
+    async def last_responder_id(self) -> str | None:
+        args = Arguments()
+        query = f"""
+            SELECT speaker_id FROM messages WHERE story_id = $1 AND NOT deleted
+            AND {self.known(args)} AND speaker_id <> {args(self.story.persona.id)}
+            ORDER BY depth DESC LIMIT 1
+        """
+        speaker_id: str | None = await self.db.fetchval(query, self.story_id, *args)
+        return speaker_id
+
+    async def holding(self, kind: type[E], *about: str) -> list[Placed[E]]:
+        found = await records.about(self.db, self.story_id, kind, about)
+        return [each for each in found if self.lens.path.holds(each)]
+
+    async def moment(self) -> Moment:
+        end_id = self.lens.path.end_id
+        head = await MESSAGES.with_ids(self.db, self.story_id, [end_id] if end_id else [])
+        sessions = [
+            await self._latest(SessionStarted, kind) for kind in (FRESH_SESSIONS, IDLE_SESSIONS)
+        ]
+        session = max(filter(None, sessions), key=lambda each: (each.position, each.record.version))
+        company = (await self.company_change()).event.company
+        return Moment(
+            story=self.story, head=head[0] if head else None, session=session.event, company=company
+        )
+
+    async def window_start(self) -> int:
+        """How many messages came before the last session that the player asked for."""
+        session = await self._latest(SessionStarted, FRESH_SESSIONS)
+        return session.event.position if session else 0
+
+    async def company_change(self) -> Placed[CompanyChanged]:
+        change = await self._latest(CompanyChanged, COMPANY)
+        assert change, "Every story opens with one, which cannot be undone."
+        return change
+
+    async def company_around(self, character_id: str) -> Company | None:
+        """As it was when they were last present: they know nothing of what changed after."""
+        change = await self._latest(CompanyChanged, COMPANY, present=character_id)
+        return change.event.company if change else None
+
+    def known(self, args: Arguments) -> str:
+        """The condition that a message is on the path and that the viewers know it."""
+        conditions = [self._on_path(args)]
+        for viewer in self.lens.viewers if not self.lens.is_players else ():
+            through, granted = self.lens.granted(viewer)
+            conditions.append(
+                f"({args(viewer)} = ANY(witnesses) OR depth <= {args(through)} AND NOT whisper "
+                f"OR messages.id = ANY({args(list(granted))}))"
+            )
+        return " AND ".join(conditions)
+
+    def _on_path(self, args: Arguments) -> str:
+        path = self.lens.path
+        shared = f"on_path AND depth <= {args(path.shared_depth)}"
+        return f"({shared} OR messages.id = ANY({args(path.branch)}))" if path.branch else shared
+
+    async def _latest(
+        self, kind: type[E], about: str, present: str | None = None
+    ) -> Placed[E] | None:
+        args = Arguments()
+        condition = f"""
+            about = {args(about)} AND NOT undone
+            AND {f"payload -> 'present' ? {args(present)}" if present else "true"}
+            AND (message_id IS NULL OR (
+                SELECT {self._on_path(args)} FROM messages WHERE story_id = $1 AND id = r.message_id
+            ))
+            ORDER BY position DESC, r.version DESC LIMIT 1
+        """
+        return next(iter(await records.where(self.db, self.story_id, kind, condition, *args)), None)
