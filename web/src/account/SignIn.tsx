@@ -2,10 +2,13 @@ import { useMutation } from "@tanstack/react-query";
 import { useSearchParams } from "wouter";
 import { cache } from "../api/cache";
 import { api, ask } from "../api/client";
+import { isSignedOut } from "../api/problem";
 import { Cover } from "../shell/Cover";
 import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { ProblemNote } from "../ui/ProblemNote";
+
+const WRONG_TOKEN = { message: "That token is unknown or has expired. Make a new one." };
 
 export function SignIn() {
   const [params, setParams] = useSearchParams();
@@ -45,7 +48,7 @@ export function SignIn() {
           type="password"
           required
         />
-        <ProblemNote problem={signIn.error} />
+        <ProblemNote problem={isSignedOut(signIn.error) ? WRONG_TOKEN : signIn.error} />
         <div>
           <button type="submit" className="button primary" disabled={signIn.isPending}>
             Sign in

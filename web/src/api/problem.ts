@@ -1,3 +1,11 @@
+/** Where the API's own advice is about routes and ids, a player gets this instead. */
+const FOR_PLAYERS: Record<string, string> = {
+  no_route: "No model is connected yet. Connect one, then retry.",
+  story_not_found: "There is no story of yours at this address.",
+  character_not_found: "There is no character of yours at this address.",
+  message_not_found: "That message is not in this story.",
+};
+
 /** A refusal from the server, or the lack of an answer. `message` says what to do. */
 export class Problem extends Error {
   constructor(
@@ -5,7 +13,7 @@ export class Problem extends Error {
     detail: string,
     readonly status?: number,
   ) {
-    super(detail);
+    super(FOR_PLAYERS[code] ?? detail);
   }
 }
 

@@ -885,57 +885,57 @@ export interface components {
             detail: string;
         };
         /** Page[Character] */
-        "Page_canonry_api.routes.characters.Character_": {
+        CharacterPage: {
             items: components["schemas"]["Character"][];
             next: string | null;
         };
         /** Page[Hit] */
-        "Page_canonry_api.routes.memory.Hit_": {
+        HitPage: {
             items: components["schemas"]["Hit"][];
             next: string | null;
         };
         /** Page[Memory] */
-        "Page_canonry_api.routes.memory.Memory_": {
+        MemoryPage: {
             items: components["schemas"]["Memory"][];
             next: string | null;
         };
         /** Page[Model] */
-        "Page_canonry_api.routes.providers.Model_": {
+        ModelPage: {
             items: components["schemas"]["Model"][];
             next: string | null;
         };
         /** Page[Provider] */
-        "Page_canonry_api.routes.providers.Provider_": {
+        ProviderPage: {
             items: components["schemas"]["Provider"][];
             next: string | null;
         };
         /** Page[Route] */
-        "Page_canonry_api.routes.providers.Route_": {
+        RoutePage: {
             items: components["schemas"]["Route"][];
             next: string | null;
         };
         /** Page[Event] */
-        "Page_canonry_api.routes.stories.Event_": {
+        EventPage: {
             items: components["schemas"]["Event"][];
             next: string | null;
         };
         /** Page[Job] */
-        "Page_canonry_api.routes.stories.Job_": {
+        JobPage: {
             items: components["schemas"]["Job"][];
             next: string | null;
         };
         /** Page[Story] */
-        "Page_canonry_api.routes.stories.Story_": {
+        StoryPage: {
             items: components["schemas"]["Story"][];
             next: string | null;
         };
         /** Page[Message] */
-        "Page_canonry_api.routes.timeline.Message_": {
+        MessagePage: {
             items: components["schemas"]["Message"][];
             next: string | null;
         };
         /** Page[Session] */
-        "Page_canonry_api.routes.timeline.Session_": {
+        SessionPage: {
             items: components["schemas"]["Session"][];
             next: string | null;
         };
@@ -1130,7 +1130,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.providers.Provider_"];
+                    "application/json": components["schemas"]["ProviderPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -1202,7 +1202,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.providers.Model_"];
+                    "application/json": components["schemas"]["ModelPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -1332,7 +1332,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.providers.Model_"];
+                    "application/json": components["schemas"]["ModelPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -1429,7 +1429,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.providers.Route_"];
+                    "application/json": components["schemas"]["RoutePage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -1498,7 +1498,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.characters.Character_"];
+                    "application/json": components["schemas"]["CharacterPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -1629,7 +1629,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.stories.Story_"];
+                    "application/json": components["schemas"]["StoryPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -1732,7 +1732,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.stories.Event_"];
+                    "application/json": components["schemas"]["EventPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -1801,7 +1801,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.stories.Job_"];
+                    "application/json": components["schemas"]["JobPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -2043,7 +2043,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.timeline.Message_"];
+                    "application/json": components["schemas"]["MessagePage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -2148,7 +2148,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.timeline.Session_"];
+                    "application/json": components["schemas"]["SessionPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -2220,7 +2220,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.memory.Memory_"];
+                    "application/json": components["schemas"]["MemoryPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -2296,7 +2296,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_canonry_api.routes.memory.Hit_"];
+                    "application/json": components["schemas"]["HitPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */

@@ -3,6 +3,7 @@ import { Loaded } from "../ui/Loaded";
 import { Avatar } from "./Avatar";
 import { useImports } from "./CardDrop";
 import { chooseCharacter, useCharacters } from "./characters";
+import { ImportProblems } from "./ImportNotes";
 import { WriteCharacter } from "./WriteCharacter";
 
 /** The three ways to a character: a card, writing one, or one who is known already. */
@@ -12,6 +13,8 @@ export function CharacterPicker() {
   const [writing, setWriting] = useState(false);
   const picker = useRef<HTMLInputElement>(null);
 
+  // A card dropped while the form is open takes over, so that its outcome can be seen.
+  if (writing && busy) setWriting(false);
   if (writing) return <WriteCharacter onCancel={() => setWriting(false)} />;
   return (
     <div className="stack">
@@ -45,6 +48,7 @@ export function CharacterPicker() {
           }}
         />
       </div>
+      <ImportProblems />
       <Loaded query={characters}>
         {(all) =>
           all.length > 0 && (

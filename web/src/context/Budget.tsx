@@ -19,7 +19,7 @@ export function Budget({ manifest }: { manifest: Manifest }) {
   const parts = Object.entries(PARTS).flatMap(([part, label]) => {
     const items = taken.filter((item) => item.part === part);
     const tokens = items.reduce((sum, item) => sum + item.tokens, 0);
-    return items.length ? { label, tokens } : [];
+    return tokens > 0 ? { label, tokens } : [];
   });
   return (
     <section className="stack tight">

@@ -28,11 +28,10 @@ export function FirstRun() {
         <title>Welcome · Canonry</title>
         <h1>A story that remembers</h1>
         <p className="quiet">
-          Play with any character, on any model. What happens is kept, and what is learned shows in
-          the margin beside the line that it came from.
+          Play with any character, on any model. What they learn shows in the margin.
         </p>
         <Notices />
-        <ImportProblems />
+        {current !== 2 && <ImportProblems />}
       </div>
       <ol className="steps">
         <Step

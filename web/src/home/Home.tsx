@@ -42,7 +42,7 @@ function LastStory({ story }: { story: Story }) {
             <h1 dir="auto" className="few-lines">
               {story.title}
             </h1>
-            <p className="quiet few-lines">
+            <p className="quiet one-line">
               {listed([...story.cast, story.persona].map(({ name }) => name))}
             </p>
           </div>
@@ -62,7 +62,8 @@ function LastStory({ story }: { story: Story }) {
   );
 }
 
-function excerpt(text: string): string {
+function excerpt(message: string): string {
+  const text = message.trim().split("\n")[0] ?? "";
   if (text.length <= EXCERPT_CHARS) return text;
   return closeEmphasis(`${text.slice(0, EXCERPT_CHARS).replace(/\s+\S{0,30}$/, "")}…`);
 }

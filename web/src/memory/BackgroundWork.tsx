@@ -23,8 +23,8 @@ function useJobs({ id, pending_jobs, failed_jobs }: Story): Job[] {
   return jobs.data?.items ?? [];
 }
 
-export function BackgroundWork({ story }: { story: Story }) {
-  const jobs = useJobs(story);
+export function FailedWork({ story }: { story: Story }) {
+  const failed = useJobs(story).find(({ state }) => state === "failed");
   const retry = useMutation({
     mutationFn: () =>
       ask(api.POST("/api/v1/stories/{story_id}/jobs/retry", { params: inStory(story.id) })),
@@ -34,30 +34,32 @@ export function BackgroundWork({ story }: { story: Story }) {
     },
   });
 
-  const failed = jobs.find(({ state }) => state === "failed");
+  if (story.failed_jobs === 0) return null;
+  return (
+    <ProblemNote
+      title={`${count(story.failed_jobs, "line")} could not be read for memory.`}
+      problem={retry.error ?? { message: failed?.error?.detail ?? "" }}
+    >
+      <button
+        type="button"
+        className="button"
+        disabled={retry.isPending}
+        onClick={() => retry.mutate()}
+      >
+        Retry
+      </button>
+    </ProblemNote>
+  );
+}
+
+export function BackgroundWork({ story }: { story: Story }) {
+  const jobs = useJobs(story);
   const delayed = jobs.find(({ state, error }) => state === "backing_off" && error);
   const blocked = jobs.find(({ state, kind }) => state === "blocked" && kind === "extract");
 
-  if (story.failed_jobs > 0) {
-    return (
-      <ProblemNote
-        title={`${count(story.failed_jobs, "message")} could not be read for memories.`}
-        problem={retry.error ?? { message: failed?.error?.detail ?? "" }}
-      >
-        <button
-          type="button"
-          className="button"
-          disabled={retry.isPending}
-          onClick={() => retry.mutate()}
-        >
-          Retry
-        </button>
-      </ProblemNote>
-    );
-  }
   if (story.pending_jobs > 0) {
     return (
-      <p className={delayed ? "quiet" : "working quiet"}>
+      <p className={delayed ? "quiet few-lines" : "working quiet"}>
         {delayed ? `Waiting to try again. ${delayed.error?.detail}` : "Reading the latest lines…"}
       </p>
     );
@@ -69,5 +71,6 @@ export function BackgroundWork({ story }: { story: Story }) {
       </p>
     );
   }
+  if (story.failed_jobs > 0) return <p className="quiet">Some lines are still unread.</p>;
   return <p className="quiet">Up to date with the story.</p>;
 }

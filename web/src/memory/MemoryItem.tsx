@@ -1,4 +1,3 @@
-import { useEffect, useRef } from "react";
 import type { Memory, Story } from "../api/types";
 import { hueOf } from "../characters/Avatar";
 import { personIn } from "../story/stories";
@@ -11,14 +10,9 @@ const QUOTES_SHOWN = 2;
 
 export function MemoryItem({ story, memory }: { story: Story; memory: Memory }) {
   const isOpen = useView().memory === memory.id;
-  const item = useRef<HTMLLIElement>(null);
-  useEffect(() => {
-    if (isOpen) item.current?.scrollIntoView({ block: "nearest" });
-  }, [isOpen]);
-
   const times = support(memory);
   return (
-    <li ref={item} className="memory" aria-current={isOpen || undefined}>
+    <li className="memory" aria-current={isOpen || undefined}>
       <TierMark tier={memory.tier} support={times} />
       <div className="stack tight">
         <p className="memory-text" dir="auto">

@@ -1,10 +1,11 @@
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Notices } from "../account/Notices";
 import type { Memory, Story } from "../api/types";
 import type { Panel } from "../shell/SidePanel";
 import { Loaded } from "../ui/Loaded";
 import { PanelBar } from "../ui/PanelBar";
-import { BackgroundWork } from "./BackgroundWork";
+import { useView } from "../ui/useView";
+import { BackgroundWork, FailedWork } from "./BackgroundWork";
 import { MemoryItem } from "./MemoryItem";
 import type { Memories } from "./memories";
 import { Recalled } from "./Recalled";
@@ -15,10 +16,24 @@ type Props = { story: Story; memories: Memories; panel: Panel };
 
 export function MemoryPanel({ story, memories, panel }: Props) {
   const [search, setSearch] = useState("");
+  const list = useRef<HTMLDivElement>(null);
+  const { memory: opened } = useView();
+  const isListed = memories.data?.some(({ id }) => id === opened);
+
+  useEffect(() => {
+    if (!opened || !isListed) return;
+    // A search must not hide the memory that a margin mark has just opened.
+    if (!list.current?.querySelector("[aria-current]")) setSearch("");
+    const frame = requestAnimationFrame(() =>
+      list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }),
+    );
+    return () => cancelAnimationFrame(frame);
+  }, [opened, isListed]);
+
   return (
     <>
       <PanelBar title="Memory" onClose={panel.docked ? undefined : panel.close} />
-      <div className="scroll memory-panel stack">
+      <div className="memory-search">
         <input
           type="search"
           className="input"
@@ -26,9 +41,15 @@ export function MemoryPanel({ story, memories, panel }: Props) {
           aria-label="Search memory"
           placeholder="Search all that has happened"
           value={search}
-          onChange={({ target }) => setSearch(target.value)}
+          onChange={({ target }) => {
+            setSearch(target.value);
+            list.current?.scrollTo({ top: 0 });
+          }}
         />
+      </div>
+      <div ref={list} className="scroll memory-panel stack">
         <Notices />
+        <FailedWork story={story} />
         {search.trim() ? (
           <Recalled story={story} search={search.trim()} memories={memories.data ?? []} />
         ) : (

@@ -33,7 +33,7 @@ export function Remember({ storyId }: { storyId: string }) {
           dir="auto"
           autoComplete="off"
           aria-label="A fact to make canon"
-          placeholder="Make something canon…"
+          placeholder="Write a canon fact…"
           {...field}
         />
         <button

@@ -7,6 +7,7 @@ export const TIERS: Record<Memory["tier"], { name: string; meaning: string }> = 
   reflex: { name: "Reflex", meaning: "this scene" },
 };
 
+const RING_RADIUS = 6.75;
 const SEAL_LOBES = 10;
 const SEAL = Array.from({ length: SEAL_LOBES + 1 }, (_, lobe) => {
   const angle = (2 * Math.PI * lobe) / SEAL_LOBES;
@@ -17,13 +18,13 @@ const SEAL = Array.from({ length: SEAL_LOBES + 1 }, (_, lobe) => {
 /** A tier's shape: a seal, a ring that fills as `support` grows, or a dotted ring. */
 export function TierMark({ tier, support = 1 }: { tier: Memory["tier"]; support?: number }) {
   // Never full, however much evidence there is: only canon is solid.
-  const filled = support / (support + 3);
+  const level = RING_RADIUS * (1 - (2 * support) / (support + 1.75));
+  const shore = Math.sqrt(RING_RADIUS ** 2 - level ** 2);
+  const fill = `M${-shore} ${level}A${RING_RADIUS} ${RING_RADIUS} 0 ${level < 0 ? 1 : 0} 0 ${shore} ${level}`;
   return (
     <svg className={`tier tier-${tier}`} viewBox="-8 -8 16 16" aria-hidden="true">
-      {tier === "canon" ? <path d={SEAL} /> : <circle r="6.75" pathLength="20" />}
-      {tier === "heuristic" && (
-        <circle className="tier-fill" r="2.4" pathLength="1" strokeDasharray={`${filled} 1`} />
-      )}
+      {tier === "canon" ? <path d={SEAL} /> : <circle r={RING_RADIUS} pathLength="20" />}
+      {tier === "heuristic" && <path d={fill} />}
     </svg>
   );
 }

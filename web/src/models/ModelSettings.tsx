@@ -40,7 +40,7 @@ function Sections({ providers, routes }: { providers: Provider[]; routes: Route[
       />
       <RouteForm
         title="Background work"
-        purpose="The model that reads the story for memories. One of 7B or more does this well."
+        purpose="The model that finds memories. 7B or more is best."
         fallback="The same as narration"
         {...routed("background")}
       />

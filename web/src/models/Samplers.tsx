@@ -8,10 +8,10 @@ const NUMBERS: [Numeric, string, string][] = [
   ["temperature", "Temperature", "Higher is more surprising. 0 to 5."],
   ["top_p", "Top P", "Keeps the likeliest words, up to this share. At most 1."],
   ["top_k", "Top K", "Keeps this many of the likeliest words."],
-  ["min_p", "Min P", "Drops words far less likely than the best. 0 to 1."],
+  ["min_p", "Min P", "Drops the unlikeliest words. 0 to 1."],
   ["repetition_penalty", "Repetition penalty", "Above 1 discourages repeats."],
   ["frequency_penalty", "Frequency penalty", "Discourages much-used words. -2 to 2."],
-  ["presence_penalty", "Presence penalty", "Discourages any word already used. -2 to 2."],
+  ["presence_penalty", "Presence penalty", "Discourages any used word. -2 to 2."],
   ["seed", "Seed", "The same seed and prompt give the same reply."],
 ];
 

@@ -1,7 +1,7 @@
-import { Component, createContext, type ReactNode, use } from "react";
+import { createContext, type ReactNode, use } from "react";
 import Markdown, { type Components } from "react-markdown";
-import type { Processor } from "unified";
 import { annotate, type Span } from "./annotate";
+import { storySyntax } from "./storySyntax";
 import "./prose.css";
 
 /** Something to stand in the margin, beside the line that holds this offset of the text. */
@@ -16,25 +16,17 @@ export function Prose({ text, lit = [], notes = [] }: Props) {
   const annotations = { source: text, lit, notes: notes.map((note) => note.at) };
   return (
     <div className="prose">
-      <PlainOnFailure text={text}>
-        <Notes value={notes}>
-          <Markdown
-            remarkPlugins={[storySyntax]}
-            rehypePlugins={[[annotate, annotations]]}
-            components={COMPONENTS}
-          >
-            {text}
-          </Markdown>
-        </Notes>
-      </PlainOnFailure>
+      <Notes value={notes}>
+        <Markdown
+          remarkPlugins={[[storySyntax, text]]}
+          rehypePlugins={[[annotate, annotations]]}
+          components={COMPONENTS}
+        >
+          {text}
+        </Markdown>
+      </Notes>
     </div>
   );
-}
-
-/** Turns off the Markdown that eats prose: tags, indents, "[OOC]: …" and a rule under a line. */
-function storySyntax(this: Processor) {
-  const off = ["htmlFlow", "htmlText", "codeIndented", "definition", "setextUnderline"];
-  Object.assign(this.data(), { micromarkExtensions: [{ disable: { null: off } }] });
 }
 
 function OutsideLink({ href, children }: { href?: string; children?: ReactNode }) {
@@ -65,16 +57,3 @@ const COMPONENTS: Components = {
   },
   ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Heading])),
 };
-
-/** Markdown nested thousands deep overflows the parser's stack. That must not blank the story. */
-class PlainOnFailure extends Component<{ text: string; children: ReactNode }> {
-  state = { failed: false };
-
-  static getDerivedStateFromError() {
-    return { failed: true };
-  }
-
-  render() {
-    return this.state.failed ? <p dir="auto">{this.props.text}</p> : this.props.children;
-  }
-}

@@ -26,6 +26,7 @@ export function Shell({ title, bar, margin, children }: Props) {
             onClick={stories.toggle}
           >
             <PanelLeft />
+            {!bar && !stories.isOpen && "Stories"}
           </button>
           {bar}
         </header>

@@ -39,7 +39,7 @@ function OpenStory({ story, outage }: { story: Story; outage: Error | null }) {
   const timeline = useTimeline(story.id);
   const memories = useMemories(story.id, timeline.data?.messages);
   const margin = usePanel("memory");
-  const place = useReadingPlace(timeline.data?.messages[0]?.id);
+  const place = useReadingPlace(timeline.data?.messages[0]?.id, margin.isOpen && !margin.docked);
   const newSession = useNewSession(story.id, place.toEnd);
   const { prompt } = useView();
 

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "wouter";
+import { Problem } from "../api/problem";
 import type { Turn } from "../api/types";
 import { ProblemNote } from "../ui/ProblemNote";
 import { retryTurn } from "./turns";
@@ -30,7 +31,7 @@ export function TurnFailure({ storyId, turn, failure }: Props) {
   return (
     <ProblemNote
       title={failure.partial_text ? "The reply broke off." : "No reply came."}
-      problem={retry.error ?? { message: failure.detail }}
+      problem={retry.error ?? new Problem(failure.code, failure.detail)}
     >
       {retryButton}
       <Link href="/settings" className="button plain">

@@ -7,30 +7,30 @@ const FAR_FROM_END_PX = 160;
  * Keeps the reader's place: at the end while they are at it, and otherwise on the same line, even
  * when earlier messages are put in above. Safari has no scroll anchoring to rely on.
  */
-export function useReadingPlace(oldestId: string | undefined) {
+export function useReadingPlace(oldestId: string | undefined, covered: boolean) {
   const scroller = useRef<HTMLElement>(null);
   const following = useRef(true);
+  const lastTop = useRef(0);
   const anchor = useRef<{ element: Element; bottom: number }>(undefined);
   const [atEnd, setAtEnd] = useState(true);
 
   useLayoutEffect(() => {
     const view = scroller.current;
     if (!view?.firstElementChild) return;
-    let lastTop = view.scrollTop;
 
     const noteScroll = () => {
-      const left = view.scrollHeight - view.clientHeight - view.scrollTop;
+      const left = leftBelow(view);
       // Text that arrives also leaves the end behind; only moving up means that the reader has.
       if (left <= AT_END_PX) following.current = true;
-      else if (view.scrollTop < lastTop) following.current = false;
-      lastTop = view.scrollTop;
+      else if (view.scrollTop < lastTop.current) following.current = false;
+      lastTop.current = view.scrollTop;
       setAtEnd(following.current || left < FAR_FROM_END_PX);
       anchor.current = anchorIn(view);
     };
     const sizes = new ResizeObserver(() => {
       noteScroll();
       if (following.current) view.scrollTop = view.scrollHeight;
-      lastTop = view.scrollTop;
+      lastTop.current = view.scrollTop;
     });
 
     view.addEventListener("scroll", noteScroll, { passive: true });
@@ -47,9 +47,18 @@ export function useReadingPlace(oldestId: string | undefined) {
     if (!view || !oldestId) return;
     const { element, bottom = 0 } = anchor.current ?? {};
     if (element?.isConnected) view.scrollTop += element.getBoundingClientRect().bottom - bottom;
+    // A story that is only its opening is read from the top.
+    else if (view.querySelectorAll("article").length === 1) following.current = false;
     else view.scrollTop = view.scrollHeight;
+    lastTop.current = view.scrollTop;
     anchor.current = anchorIn(view);
   }, [oldestId]);
+
+  // Under a sheet, the end of the page is out of sight, and a quote may have been brought into it.
+  useLayoutEffect(() => {
+    const view = scroller.current;
+    if (view) following.current = !covered && leftBelow(view) <= AT_END_PX;
+  }, [covered]);
 
   function toEnd() {
     following.current = true;
@@ -57,6 +66,10 @@ export function useReadingPlace(oldestId: string | undefined) {
   }
 
   return { scroller, atEnd, toEnd };
+}
+
+function leftBelow(view: HTMLElement): number {
+  return view.scrollHeight - view.clientHeight - view.scrollTop;
 }
 
 /** The first message's lower edge: its upper one moves when it stops needing its speaker's name. */

@@ -1,3 +1,4 @@
+import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 type Labelled = { label: string; hint?: ReactNode };
@@ -40,5 +41,16 @@ export function TextField({ label, hint, ...rest }: Labelled & ComponentProps<"t
 }
 
 export function SelectField({ label, hint, ...rest }: Labelled & ComponentProps<"select">) {
-  return <Frame label={label} hint={hint} control={(props) => <select {...props} {...rest} />} />;
+  return (
+    <Frame
+      label={label}
+      hint={hint}
+      control={(props) => (
+        <div className="select">
+          <select {...props} {...rest} />
+          <ChevronDown />
+        </div>
+      )}
+    />
+  );
 }

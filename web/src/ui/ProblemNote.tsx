@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Detail } from "./Detail";
 
 type Props = { title?: string; problem: { message: string } | null; children?: ReactNode };
 
@@ -9,7 +10,7 @@ export function ProblemNote({ title, problem, children }: Props) {
     <div className="note problem" role="alert">
       <p>
         {title && <strong>{title} </strong>}
-        {problem.message}
+        <Detail text={problem.message} />
       </p>
       {children && <div className="row">{children}</div>}
     </div>

@@ -1,0 +1,23 @@
+"""The browser that tests and the screenshot use, and the two screens that they use it at."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+SCREENS = {
+    "desktop": {"viewport": {"width": 1360, "height": 820}},
+    "phone": {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True},
+}
+
+
+@contextmanager
+def chromium():
+    path = os.environ.get("CANONRY_TEST_BROWSER") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        try:
+            yield browser
+        finally:
+            browser.close()

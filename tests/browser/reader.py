@@ -1,0 +1,43 @@
+"""What a player does on the story page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import SCREENS
+
+on_both_screens = pytest.mark.parametrize("screen", SCREENS)
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def composer(page):
+    return page.get_by_role("textbox", name="Write as")
+
+
+def passages(page):
+    return page.locator("article .prose")
+
+
+def transcript(page):
+    return page.get_by_role("region", name="Story", exact=True)
+
+
+def send(page, text):
+    composer(page).fill(text)
+    button(page, "Send").click()
+
+
+def memory_panel(page):
+    """The panel, opened first where it is a sheet."""
+    expect(composer(page)).to_be_attached()
+    panel = page.get_by_label("Memory", exact=True)
+    if not panel.is_visible():
+        page.locator("main > header").get_by_role("button", name="Memory").click()
+    return panel
+
+
+def overflows_sideways(page):
+    return page.evaluate("""[document.documentElement, ...document.querySelectorAll(".scroll")]
+        .some((box) => box.scrollWidth > box.clientWidth)""")

@@ -1,0 +1,16 @@
+/** The API's fields, by the names that they have on screen. */
+const LABELS: Record<string, string> = {
+  text: "The text",
+  api_key: "the API key",
+  base_url: "the address",
+  context_tokens: "context size",
+  reply_tokens: "reply size",
+};
+
+/** A sentence from the server, in which backticks mark fields and commands. */
+export function Detail({ text }: { text: string }) {
+  return text.split(/`([^`]+)`/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    return Object.hasOwn(LABELS, part) ? LABELS[part] : <code key={index}>{part}</code>;
+  });
+}
