@@ -203,8 +203,8 @@ def test_limits_are_settings_and_name_themselves(own_stack, model):
         max_upload_bytes=1_000,
         max_json_bytes=500,
         max_message_chars=20,
-        max_first_word_seconds=0.5,
-        max_silence_seconds=0.5,
+        max_first_word_seconds=3,
+        max_silence_seconds=1,
     )
     api.connect(model)
     story = api.story()

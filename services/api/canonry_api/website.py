@@ -6,7 +6,7 @@ from typing import Any
 from litestar import Request, Response, Router, get
 from litestar.config.compression import CompressionConfig
 from litestar.datastructures import CacheControlHeader
-from litestar.exceptions import NotFoundException
+from litestar.exceptions import InternalServerException, NotFoundException
 from litestar.middleware import DefineMiddleware
 from litestar.middleware.compression import CompressionMiddleware
 from litestar.static_files import create_static_files_router
@@ -47,7 +47,9 @@ def page_router() -> Router:
         "/assets",
         directories=[STATIC / "assets"],
         # Such as a name that is too long for a file.
-        exception_handlers={OSError: lambda request, _: respond(request, NotFoundException())},
+        exception_handlers={
+            InternalServerException: lambda request, _: respond(request, NotFoundException())
+        },
         # Their names hold a hash of their content.
         cache_control=CacheControlHeader(max_age=YEAR_SECONDS, immutable=True),
         middleware=[

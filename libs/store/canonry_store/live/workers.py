@@ -21,10 +21,12 @@ class Heartbeat(Struct, frozen=True):
     """Why the worker has no embedding model, or nothing."""
 
 
-def make_broker(url: str, middleware: Iterable[dramatiq.Middleware] = ()) -> RedisBroker:
+def make_broker(
+    url: str, middleware: Iterable[dramatiq.Middleware] = (), timeout: float | None = None
+) -> RedisBroker:
     """With none of dramatiq's retries or time limits: the job table's leases do that work."""
     client = blocking_redis.Redis.from_url(
-        url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
+        url, socket_timeout=timeout, socket_connect_timeout=timeout
     )
     return RedisBroker(client=client, middleware=list(middleware), namespace="canonry:wake")  # type: ignore[no-untyped-call]
 
@@ -33,7 +35,7 @@ class Waker:
     """Sends from a thread of its own, so that nobody waits for Redis."""
 
     def __init__(self, url: str) -> None:
-        self._broker = make_broker(url)
+        self._broker = make_broker(url, timeout=TIMEOUT_SECONDS)
         self._thread = ThreadPoolExecutor(1, "waker")
         self._unsent: set[Lane] = set()
 
