@@ -28,7 +28,7 @@ def screen():
 def stranger(browser, screen):
     """A signed-out page. Any test fails if it leaves its host, trips the CSP or throws."""
     faults = []
-    with browser.new_context(**SCREENS[screen]) as context:
+    with browser.new_context(**SCREENS[screen], reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE_MS)
         context.expose_function("reportViolation", lambda violation: faults.append(violation))
         context.add_init_script(REPORT_VIOLATIONS)

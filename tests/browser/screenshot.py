@@ -31,8 +31,8 @@ FIRST_SESSION = [
 ]
 SECOND_SESSION = [
     (
-        "*I grip the bench with both hands as the current takes us.* “I am afraid of deep water. "
-        "I may have mentioned it.”",
+        "*I grip the bench with both hands as the current takes us.* “I have always hated deep "
+        "water. I may have mentioned it.”",
         "“Once or twice.” *She leans on the pole and does not smile, quite.* “Watch the lamp, "
         "not the river. I was born in the drowned village under us, and I know every roof.”",
     ),
@@ -45,6 +45,7 @@ SECOND_SESSION = [
 FACTS = [
     fact("My sister Ansa keeps bees", "Ansa", "Ansa, Ilya’s sister, keeps bees.", "keeps bees"),
     fact("I am afraid of deep water", "Ilya", "Ilya is afraid of deep water.", "deep water"),
+    fact("I have always hated deep water", "Ilya", "Ilya is afraid of deep water.", "deep water"),
     fact(
         "I was born in the drowned village under us",
         "Odile",

@@ -59,7 +59,7 @@ export function BackgroundWork({ story }: { story: Story }) {
 
   if (story.pending_jobs > 0) {
     return (
-      <p className={delayed ? "quiet few-lines" : "working quiet"}>
+      <p className="quiet few-lines">
         {delayed ? `Waiting to try again. ${delayed.error?.detail}` : "Reading the latest lines…"}
       </p>
     );

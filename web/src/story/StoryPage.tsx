@@ -69,7 +69,7 @@ function OpenStory({ story, outage }: { story: Story; outage: Error | null }) {
           <ProblemNote title="No new session was begun." problem={newSession.error} />
         </div>
       </section>
-      {!place.atEnd && (
+      {!place.atEnd && timeline.data?.messages.length !== 1 && (
         <div className="to-end">
           <button type="button" className="button plain" onClick={place.toEnd}>
             <ArrowDown /> Latest
