@@ -1,5 +1,6 @@
 import json
 import re
+from collections import defaultdict
 
 import httpx
 import pytest
@@ -10,6 +11,15 @@ from tests.support.model_server import Hold, Reply
 from tests.support.waiting import wait_until
 
 JSON = {"Content-Type": "application/json"}
+SOUND_BODIES = {
+    "{message_id}": {"text": "x"},
+    "{thread_id}": {"state": "due"},
+    "evidence": {"message_id": "x"},
+    "retcon": {"status": "dream"},
+    "reword": {"text": "x"},
+    "share": {"visible_to": []},
+    "merge": {"into_id": "x"},
+}
 
 
 def operations(api):
@@ -44,7 +54,7 @@ def test_every_route_answers_a_wrong_id_with_404(api, wrong):
         # A wrong id in the last place, and a right one in any before it.
         if ids := re.findall(r"\{\w+_id\}", path):
             url = path.replace(ids[-1], wrong).replace("{story_id}", story.id)
-            body = {} if method != "GET" else None
+            body = SOUND_BODIES.get(path.rpartition("/")[2], {}) if method != "GET" else None
             problem = problem_in(api.http.request(method, url, json=body))
             assert problem["status"] == 404, (method, path, problem)
             assert problem["code"].endswith("_not_found")
@@ -73,14 +83,18 @@ def test_every_json_route_explains_a_bad_body(api, model, body, code, names):
         (method, path)
         for method, path, operation in operations(api)
         if "application/json" in operation.get("requestBody", {}).get("content", {})
+        if body or operation["requestBody"].get("required")
     ]
     assert len(takers) > 10
     for method, path in takers:
-        url = path.format(story_id=story.id, provider_id=provider["id"], task="narrate")
+        ids = defaultdict(
+            lambda: "x", story_id=story.id, provider_id=provider["id"], task="narrate"
+        )
+        url = path.format_map(ids)
         problem = problem_in(api.http.request(method, url, content=body, headers=JSON))
         assert (problem["code"], problem["status"] in (400, 413)) == (code, True), (path, problem)
         assert names in problem["detail"], (path, problem)
-    assert story.get()["version"] == 2
+    assert story.get()["version"] == 3
 
 
 @pytest.mark.parametrize(
@@ -105,6 +119,11 @@ def test_every_json_route_explains_a_bad_body(api, model, body, code, names):
         ("/recall", {"query": ""}, "empty_text", "`query`"),
         ("/recall", {"query": "x", "viewpoint": "x"}, "not_in_cast", "`viewpoint`"),
         ("/context", {"speaker_id": "x"}, "not_in_cast", "`speaker_id`"),
+        ("/context", {"as_of": "x"}, "message_not_found", "/messages"),
+        ("/fork", {"message_id": "x"}, "message_not_found", "/messages"),
+        ("/cast", {"character_id": "x"}, "character_not_found", "/characters"),
+        ("/grants", {"character_id": "x"}, "not_in_cast", "`character_id`"),
+        ("/go-on", {"speaker_id": "narrator"}, "no_narrator", "settings"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -113,7 +132,7 @@ def test_a_bad_field_is_named_and_nothing_is_written(api, path, body, code, name
     problem = story.refused("POST", path, body)
     assert problem["code"] == code
     assert names in problem["detail"]
-    assert story.get()["version"] == 2
+    assert story.get()["version"] == 3
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,7 @@ def test_a_correlation_id_follows_a_request_into_its_jobs_and_no_story_text_does
     story.settle()
 
     assert response.headers["X-Correlation-ID"] == "trace-me"
-    assert {event["correlation_id"] for event in story.items("/events")[2:]} == {"trace-me"}
+    assert {event["correlation_id"] for event in story.items("/events")[3:]} == {"trace-me"}
 
     def traced(process, event):
         return [line for line in process.logged(event) if line["correlation_id"] == "trace-me"]

@@ -3,29 +3,18 @@ from concurrent.futures import ThreadPoolExecutor
 import asyncpg
 import pytest
 
+from canonry_domain.log.catalog import EVENT_TYPES
+from canonry_engine.extraction.reading import PROMPT_VERSION
 from tests.support.api import until
 from tests.support.cards import card_png
-from tests.support.facts import fact, narrations, proposing
-from tests.support.model_server import Fail, Hold, Reply
-
-SECRET = "I keep a heron named Pike"
+from tests.support.everything import play_everything
+from tests.support.facts import narrations
+from tests.support.model_server import Hold, Reply
 
 
 @pytest.fixture
-def played(story, model):
-    """A story with every kind of event in it."""
-    model.on_structured = proposing(
-        fact(SECRET, "Wren", "Wren keeps a heron named Pike.", "a heron named Pike", "owns"),
-        fact(SECRET, "Mira", "Mira keeps a heron named Pike.", "a heron named Pike", "owns"),
-    )
-    message = story.turn(f"{SECRET}.")["message"]
-    story.post("/sessions")
-    story.post("/memories", text="The heron is lame.", evidence=[message["id"]])
-    story.say("Long ago.", at="2020-02-03T04:05:06.789+05:30")
-    model.replies.append(Fail(500, "The heron broke it."))
-    story.refused("POST", "/turns", {"text": "And the heron?"})
-    story.settle()
-    return story
+def played(api, model):
+    return play_everything(api, model)
 
 
 def test_events_are_numbered_without_gaps_and_page_in_either_order(played):
@@ -36,7 +25,7 @@ def test_events_are_numbered_without_gaps_and_page_in_either_order(played):
 
 def test_story_text_is_only_ever_in_the_text_column(played, stack):
     rows = stack.sql("SELECT type, to_jsonb(events) - 'text' AS rest, text FROM events")
-    assert len({row["type"] for row in rows}) == 10
+    assert {row["type"] for row in rows} == {name for name, _ in EVENT_TYPES}
     assert any("heron" in (row["text"] or "") for row in rows)
     for word in ("heron", "Wren", "Mira", "A test"):
         assert not [row["type"] for row in rows if word in row["rest"]]
@@ -45,16 +34,17 @@ def test_story_text_is_only_ever_in_the_text_column(played, stack):
 def test_derived_events_name_their_sources_model_and_prompt(played):
     message, reply = played.items("/messages")[:2]
     sources = [{"message_id": each["id"], "revision": 1} for each in (message, reply)]
-    extractor = {"model": "test-model", "prompt_version": 1}
+    extractor = {"model": "test-model", "prompt_version": PROMPT_VERSION}
 
-    (evidence,) = [e for e in played.events("evidence.recorded") if e["actor"] == "system"]
+    for kind in ("evidence.recorded", "scene.changed", "thread.stepped", "presence.suggested"):
+        event = played.events(kind)[0]
+        assert (event["sources"], event["payload"]["extractor"]) == (sources[:1], extractor)
     (refusal,) = played.events("proposal.refused")
     extracted = played.events("exchange.extracted")[0]
 
-    assert (evidence["sources"], evidence["payload"]["extractor"]) == (sources[:1], extractor)
     assert (refusal["sources"], refusal["payload"]["reason"]) == (sources, "wrong_subject")
     assert extracted["sources"] == sources
-    assert extracted["payload"] == {"extractor": extractor, "accepted": 1, "refused": 1}
+    assert extracted["payload"] == {"extractor": extractor, "accepted": 4, "refused": 1}
 
 
 @pytest.mark.parametrize(
@@ -84,36 +74,27 @@ def test_a_rebuild_gives_the_same_digest_and_calls_no_model(played, model):
     assert played.post("/rebuild")["digest_after"] != rebuilt["digest_after"]
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        "UPDATE story_heads SET title = 'x'",
-        "DELETE FROM story_heads",
-        "UPDATE sessions SET number = 9",
-        "UPDATE messages SET witnesses = '{}'",
-        "DELETE FROM messages",
-        "UPDATE turns SET manifest = '[1]'",
-        "UPDATE memories SET tier = 'nonsense'",
-        "UPDATE evidence SET id = id || 'x'",
-    ],
-)
-def test_a_rebuild_notices_and_repairs_damage_to_any_projection(played, stack, damage):
+def test_a_rebuild_notices_and_repairs_damage_to_any_projection(played, stack):
     def reads():
-        return (
-            played.get(),
-            played.items("/messages"),
-            played.items("/memories"),
-            played.recall("Pike"),
-        )
+        lists = ("/messages", "/memories", "/threads", "/sessions", "/actions")
+        return played.get(), played.recall("Pike"), [played.items(path) for path in lists]
 
     sound, before = played.post("/rebuild")["digest_after"], reads()
-    stack.sql(damage)
+    for damage in [
+        "UPDATE story_heads SET title = 'x'",
+        "DELETE FROM story_heads",
+        "UPDATE messages SET witnesses = '{}'",
+        "DELETE FROM messages",
+        "UPDATE turns SET task = '[1]'",
+        "UPDATE memories SET logged = '7'",
+        "UPDATE records SET id = id || 'x'",
+    ]:
+        stack.sql(damage)
 
-    rebuilt = played.post("/rebuild")
+        rebuilt = played.post("/rebuild")
 
-    assert rebuilt["digest_before"] != sound
-    assert rebuilt["digest_after"] == sound
-    assert reads() == before
+        assert rebuilt["digest_before"] != sound, damage
+        assert (rebuilt["digest_after"], reads()) == (sound, before), damage
 
 
 def test_writers_at_once_make_one_unbroken_timeline(api):

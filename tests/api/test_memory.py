@@ -97,7 +97,7 @@ def test_the_extractor_never_reads_a_whisper_beside_public_talk(api, model):
     story.say("Public two.")
     api.connect(model)
     story.settle()
-    passages = [call.messages[-1]["content"].splitlines()[1:] for call in extractions(model)]
+    passages = [call.text.partition("\nPassage:\n")[2].splitlines() for call in extractions(model)]
     assert passages == [["Wren: Public one."], ["Wren: Whispered."], ["Wren: Public two."]]
 
 

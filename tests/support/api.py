@@ -106,6 +106,45 @@ class Story(Api):
         context = self.post("/context", speaker_id=self[name], text=text)
         return "\n".join(message["content"] for message in context["messages"])
 
+    def memory(self, text, **params):
+        """The one memory that has these words."""
+        (found,) = [each for each in self.items("/memories", **params) if text in each["text"]]
+        return found
+
+    def rule(self, memory, verdict, **body):
+        return self.post(f"/memories/{memory['id']}/{verdict}", **body)
+
+    def undo(self, memory):
+        """Takes back the last thing done to a memory."""
+        self.post(f"/actions/{memory['actions'][-1]['id']}/undo")
+
+    def on(self, message, action, **body):
+        return self.post(f"/messages/{message['id']}/{action}", **body)
+
+    def edit(self, message, text):
+        return self.patch(f"/messages/{message['id']}", text=text)
+
+    def remove(self, message):
+        self.delete(f"/messages/{message['id']}")
+
+    def fork(self, message):
+        return self.story_at(self.post("/fork", message_id=message["id"]))
+
+    def present(self, *names):
+        return self.put("/presence", character_ids=[self[name] for name in names])
+
+    def join(self, name, **more):
+        character = Api(self.http).post("/characters", name=name)
+        self._ids[name] = character["id"]
+        return self.post("/cast", character_id=character["id"], **more)
+
+    def scene(self, **params):
+        return [item["value"] for item in self.get("/scene", **params)["items"]]
+
+    def assert_rebuilds(self):
+        rebuilt = self.post("/rebuild")
+        assert rebuilt["digest_before"] == rebuilt["digest_after"]
+
     def settle(self):
         wait_until(lambda: self.get()["pending_jobs"] == 0)
 

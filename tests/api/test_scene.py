@@ -1,0 +1,106 @@
+"""The scene, and threads."""
+
+from tests.support.facts import gone, narrations, proposing, scene, thread
+from tests.support.prose import filler
+
+DEBT = "Wren will repay Mira by the new moon."
+DEBTS = proposing(
+    thread("I'll repay you by the new moon", "debt", DEBT),
+    thread("The new moon has risen", "debt", DEBT, "due"),
+    thread("I repay you in full", "debt", DEBT, "closed"),
+)
+
+
+def test_the_scene_is_diffed_and_each_change_follows_its_own_message(story, model):
+    model.on_structured = proposing(
+        scene("We enter the inn", "place", "the inn"),
+        scene("A lamp burns", "object", "a lamp"),
+        scene("A kettle sings", "object", "a kettle"),
+        scene("I wear a red cloak", "wears", "a red cloak", "Wren"),
+        gone("The kettle is carried off", "a kettle"),
+        scene("We reach the ford", "place", "the ford"),
+    )
+    said = []
+    for text in [
+        "A lamp burns. A kettle sings. We enter the inn. I wear a red cloak.",
+        "Nothing happens.",
+        "The kettle is carried off.",
+        "We reach the ford.",
+    ]:
+        said.append(story.say(text))
+        story.settle()
+
+    assert [story.scene(as_of=each["id"]) for each in said] == [
+        ["the inn", "a lamp", "a kettle", "a red cloak"],
+        ["the inn", "a lamp", "a kettle", "a red cloak"],
+        ["the inn", "a lamp", "a red cloak"],
+        ["the ford", "a red cloak"],
+    ]
+    story.turn("Look around.")
+    assert "The scene:\n- Place: the ford\n- Wren wears: a red cloak\n" in narrations(model)[0].text
+    assert story.memories(tier="reflex") == ["Place: the ford", "Wren wears: a red cloak"]
+    assert story.memories() == []
+    story.remove(said[0])
+    assert story.scene() == ["the ford"]
+
+
+def test_editing_the_scene_tells_those_present_only_what_changed_and_can_be_undone(api, model):
+    model.on_structured = proposing(scene("I hold a dagger", "holds", "a dagger", "Wren"))
+    api.connect(model)
+    story = api.story("Ana", "Dara")
+    story.say("I hold a dagger.", audience=[story["Ana"]])
+    story.settle()
+    dagger = {"kind": "holds", "value": "a dagger", "who": "Wren"}
+
+    edited = story.put("/scene", items=[dagger, {"kind": "time", "value": "dusk"}])
+
+    assert (story.scene(), story.scene(viewpoint=story["Dara"])) == (["dusk", "a dagger"], ["dusk"])
+    story.post(f"/actions/{edited['action_id']}/undo")
+    assert story.scene() == ["a dagger"]
+
+
+def test_a_promise_stays_in_the_prompt_until_it_is_kept(api, model):
+    model.on_structured = DEBTS
+    api.connect(model, context_tokens=4_096)
+    story = api.story("Mira")
+    story.say("I'll repay you by the new moon.")
+    for n in range(200):
+        story.say(filler(n, 2), by="Mira" if n % 2 else None)
+
+    def prompt_after(text):
+        message = story.say(text)
+        story.settle()
+        story.turn("What a fine barley harvest.")
+        return message, narrations(model)[-1].text
+
+    assert f"Still open:\n- Debt: {DEBT}" in prompt_after("Time passes.")[1]
+    assert f"- Debt, now due: {DEBT}" in prompt_after("The new moon has risen.")[1]
+    paid, prompt = prompt_after("I repay you in full.")
+    assert DEBT not in prompt
+    story.remove(paid)
+    assert [each["state"] for each in story.items("/threads")] == ["due"]
+
+
+def test_a_thread_that_was_closed_stays_closed_when_its_opening_is_edited(story, model):
+    model.on_structured = DEBTS
+    opening = story.say("Fine, I'll repay you by the new moon.")
+    story.settle()
+    story.say("I repay you in full.")
+    story.settle()
+
+    story.edit(opening, "Very well, I'll repay you by the new moon.")
+
+    story.settle()
+    assert [each["state"] for each in story.items("/threads")] == ["closed"]
+
+
+def test_the_player_can_close_a_thread_and_undo_that(story, model):
+    model.on_structured = DEBTS
+    story.say("I'll repay you by the new moon.")
+    story.settle()
+
+    closed = story.patch(f"/threads/{story.items('/threads')[0]['id']}", state="closed")
+
+    assert story.items("/threads", state="open") == []
+    story.post(f"/actions/{closed['steps'][-1]['id']}/undo")
+    assert len(story.items("/threads", state="open")) == 1

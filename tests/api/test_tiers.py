@@ -1,0 +1,329 @@
+"""Evidence, promotion, changes of value, conflicts and the player's verdicts."""
+
+import pytest
+
+from tests.support.facts import fact, narrations, proposing
+
+DUNMERE = fact("I live in Dunmere", "Wren", "Wren lives in Dunmere.", "Dunmere", "home")
+HARROW = fact("I've moved to Harrow", "Wren", "Wren lives in Harrow.", "Harrow", "home")
+STALE = fact("You live in Dunmere", "Wren", "Wren lives in Dunmere.", "Dunmere", "home")
+SPY = fact("You are a spy", "Wren", "Wren is a spy.", "a spy")
+NO_SPY = fact("I am not a spy", "Wren", "Wren is not a spy.", "a spy")
+OWLS = fact("I fear owls", "Wren", "Wren fears owls.", "owls", "fears")
+OWLS_AGAIN = fact("You fear owls", "Wren", "Wren fears owls.", "owls", "fears")
+
+
+def saltmarsh(mode):
+    return fact(
+        "You live in Saltmarsh", "Wren", "Wren lives in Saltmarsh.", "Saltmarsh", "home", mode
+    )
+
+
+def day(number):
+    return f"2030-01-{number:02}T12:00:00Z"
+
+
+def standings(story, **params):
+    return {m["claim"]["value"]: m["standing"] for m in story.items("/memories", **params)}
+
+
+def tell(story, text, *days):
+    said = [story.say(text, at=day(number)) for number in days]
+    story.settle()
+    return said
+
+
+def notes_for(story, name, model):
+    """What a real turn's request says under each heading of its notes."""
+    story.turn("Where do I live, and what do I fear?", name)
+    notes = narrations(model)[-1].text.partition("[Notes")[2].partition("[End of notes")[0]
+    found, heading = {}, ""
+    for line in notes.splitlines()[1:]:
+        if line.startswith("- "):
+            found[heading] = found.get(heading, "") + line
+        else:
+            heading = line.split()[0]
+    return found
+
+
+def test_each_fact_goes_to_its_own_subject_and_a_misplaced_one_is_refused(story, model):
+    model.on_structured = proposing(
+        fact(
+            "My birthday is 2 April", "Wren", "Wren's birthday is 2 April.", "2 April", "birthday"
+        ),
+        fact("Jack hates football", "Jack", "Jack hates football.", "football", "dislikes"),
+        fact("I fear deep water", "Mira", "Mira fears deep water.", "deep water", "fears"),
+        fact(
+            "My birthday is 2 April", "Mira", "Mira's birthday is 2 April.", "2 April", "birthday"
+        ),
+        fact("2 April, noted", "Mira", "Mira's birthday is 2 April.", "2 April", "birthday"),
+    )
+    model.replies.append("2 April, noted. I fear deep water.")
+    story.turn("My birthday is 2 April. Jack hates football.")
+    story.settle()
+
+    claims = [(m["claim"]["subject"], m["claim"]["value"]) for m in story.items("/memories")]
+    assert claims == [("Wren", "2 April"), ("Jack", "football"), ("Mira", "deep water")]
+    assert len(story.events("proposal.refused")) == 2
+
+
+def test_a_new_value_supersedes_for_those_who_heard_it_and_deleting_it_restores_the_old(api, model):
+    model.on_structured = proposing(DUNMERE, HARROW, STALE)
+    api.connect(model)
+    story = api.story("Ana", "Dara")
+    story.say("I live in Dunmere.")
+    story.present("Ana")
+    move = story.say("I've moved to Harrow.")
+    story.present("Ana", "Dara")
+    story.settle()
+
+    anas, daras = notes_for(story, "Ana", model), notes_for(story, "Dara", model)
+    assert ("Harrow" in anas["Picked"], "Dunmere" in anas["Once"]) == (True, True)
+    assert ("Dunmere" in daras["Picked"], "Harrow" in narrations(model)[-1].text) == (True, False)
+
+    model.replies.append("You live in Dunmere.")
+    story.turn("Say it.", "Dara")
+    story.settle()
+    assert story.memory("Dunmere")["evidence"][-1]["origin"] == "echo"
+    for viewpoint in (story["Wren"], story["Ana"]):
+        assert standings(story, viewpoint=viewpoint) == {"Dunmere": "past", "Harrow": "current"}
+
+    story.remove(move)
+    assert standings(story) == {"Dunmere": "current"}
+    history = story.items(f"/memories/{story.memory('Dunmere')['id']}/history")
+    assert [(each["after"]["standing"], each["cause"]) for each in history] == [
+        ("current", "evidence.recorded"),
+        ("past", "evidence.recorded"),
+        ("current", "message.deleted"),
+    ]
+
+
+def test_a_change_back_to_an_old_value_is_new_evidence(story, model):
+    model.on_structured = proposing(DUNMERE, HARROW, STALE)
+    tell(story, "I live in Dunmere.", 1)
+    tell(story, "I've moved to Harrow.", 1)
+    model.replies.append("Years pass. You live in Dunmere again.")
+    story.turn("Time passes.")
+    story.settle()
+    assert standings(story) == {"Dunmere": "current", "Harrow": "past"}
+
+
+def test_being_recalled_earns_nothing(story, model):
+    model.on_structured = proposing(OWLS, OWLS_AGAIN)
+    story.say("I fear owls.")
+    story.settle()
+    model.replies.extend(["You fear owls."] * 100)
+    for n in range(100):
+        if n % 25 == 0:
+            story.post("/sessions")
+        story.turn("Nice weather for owls.")
+    story.settle()
+
+    (memory,) = story.items("/memories")
+    assert all("Wren fears owls." in call.text for call in narrations(model))
+    assert [piece["origin"] for piece in memory["evidence"]] == ["player"] + ["echo"] * 100
+    assert (memory["tier"], memory["progress"]) == ("heuristic", {"weight": 1, "sessions": 1})
+
+    story.put("/policy", **story.get("/policy") | {"echo_weight": 0.1})
+    assert story.memory("owls")["tier"] == "canon"
+    story.settle()
+    last = story.events("memory.transitioned")[-1]["payload"]
+    assert (last["after"]["tier"], last["cause"], last["policy_version"]) == (
+        "canon",
+        "policy.set",
+        2,
+    )
+
+
+def test_denying_a_false_fact_does_not_promote_it_and_a_question_is_no_fact(story, model):
+    kissed = fact("the night we kissed", "Wren", "Wren kissed Mira.", "kissed")
+    model.on_structured = proposing(SPY, NO_SPY, kissed, {**NO_SPY, "fact": SPY["fact"]})
+    story.say("You are a spy.", by="Mira", at=day(1))
+    tell(story, "I am not a spy.", 2, 3, 4)
+    tell(story, "Do you remember the night we kissed?", 5)
+
+    spy = story.memory("Wren is a spy")
+    assert (spy["tier"], spy["standing"], len(spy["evidence"])) == ("heuristic", "denied", 1)
+    assert "Wren is a spy" not in story.prompt("Mira", "Am I a spy?")
+    assert not [text for text in story.memories() if "kissed" in text]
+
+
+@pytest.mark.parametrize(
+    ("days", "tier"),
+    [
+        ((1, 1, 2), "canon"),
+        ((1, 2), "heuristic"),
+        ((1, 1, 1), "heuristic"),
+        ((1, 8, 15), "canon"),
+        ((1, 8, 16), "heuristic"),
+        ((1, 20, 21, 22), "canon"),
+    ],
+)
+def test_canon_takes_enough_weight_in_enough_sessions_within_the_window(api, days, tier):
+    story = api.story()
+    first, *others = [story.say("I fear owls.", at=day(number)) for number in days]
+    memory = story.post(
+        "/memories", text="Wren fears owls.", tier="heuristic", evidence=[first["id"]]
+    )
+    for message in (*others, first):
+        memory = story.rule(memory, "evidence", message_id=message["id"], stance="supports")
+    assert (memory["tier"], len(memory["evidence"])) == (tier, len(days))
+
+
+def test_a_deletion_or_a_correction_reverses_a_promotion_in_the_same_transaction(story, model):
+    model.on_structured = proposing(OWLS)
+    said = tell(story, "I fear owls.", 1, 2, 3)
+    assert "owls" in notes_for(story, "Mira", model)["Settled"]
+
+    story.remove(said[1])
+    assert story.events("memory.transitioned")[-1]["payload"]["after"]["tier"] == "heuristic"
+    story.on(said[1], "restore")
+    assert story.memory("owls")["tier"] == "canon"
+
+    doubt = story.say("Surely not.", by="Mira", at=day(4))
+    memory = story.rule(
+        story.memory("owls"), "evidence", message_id=doubt["id"], stance="contradicts"
+    )
+    assert memory["tier"] == "canon"
+    correction = story.say("That was a joke.", at=day(4))
+    memory = story.rule(memory, "evidence", message_id=correction["id"], stance="contradicts")
+    assert (memory["tier"], memory["standing"]) == ("heuristic", "denied")
+    tell(story, "I fear owls.", 5, 6)
+    assert story.memory("owls")["tier"] == "heuristic"
+    tell(story, "I fear owls.", 7)
+    assert story.memory("owls")["tier"] == "canon"
+
+
+def test_the_tier_that_a_character_is_shown_rests_on_what_they_witnessed(api, model):
+    model.on_structured = proposing(OWLS)
+    api.connect(model)
+    story = api.story("Ana", "Dara")
+    tell(story, "I fear owls.", 1)
+    story.present("Ana")
+    tell(story, "I fear owls.", 2, 3)
+    tiers = [story.memory("owls", viewpoint=story[name])["tier"] for name in ("Ana", "Dara")]
+    assert tiers == ["canon", "heuristic"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "pinned", "after_playing_on"),
+    [("claimed", False, "conflict"), ("shown", False, "current"), ("shown", True, "conflict")],
+)
+def test_a_reply_displaces_canon_only_by_showing_it_and_being_played_on(
+    story, model, mode, pinned, after_playing_on
+):
+    model.on_structured = proposing(DUNMERE, HARROW, saltmarsh(mode))
+    tell(story, "I live in Dunmere.", 1, 2, 3)
+    if pinned:
+        story.rule(story.memory("Dunmere"), "pin")
+    story.say("*You live in Saltmarsh now.*", by="Mira", at=day(3))
+    story.settle()
+    assert story.memory("Saltmarsh")["conflicts_with"] == [story.memory("Dunmere")["id"]]
+
+    tell(story, "Go on.", 3)
+
+    assert story.memory("Saltmarsh")["standing"] == after_playing_on
+    assert (
+        story.items(f"/memories/{story.memory('Saltmarsh')['id']}/history")[-1]["after"]["standing"]
+        == after_playing_on
+    )
+    tell(story, "I've moved to Harrow.", 3)
+    assert [value for value, s in standings(story).items() if s == "current"] == ["Harrow"]
+
+
+def test_canon_wins_a_conflict_until_the_player_keeps_the_other_keeps_both_or_merges(story, model):
+    model.on_structured = proposing(DUNMERE, saltmarsh("claimed"))
+    tell(story, "I live in Dunmere.", 1, 2, 3)
+    story.say("You live in Saltmarsh.", by="Mira", at=day(3))
+    story.settle()
+    rival, conflict = story.memory("Saltmarsh"), {"Dunmere": "current", "Saltmarsh": "conflict"}
+    assert "Wren lives in Saltmarsh" not in story.prompt("Mira", "Where do I live?")
+
+    for verdict, body, expected in [
+        ("keep", {}, {"Dunmere": "past", "Saltmarsh": "current"}),
+        ("keep", {"both": True}, {"Dunmere": "current", "Saltmarsh": "current"}),
+        ("merge", {"into_id": story.memory("Dunmere")["id"]}, {"Dunmere": "current"}),
+    ]:
+        assert standings(story) == conflict
+        ruled = story.rule(rival, verdict, **body)
+        assert standings(story) == expected
+        assert len(ruled["evidence"]) == (4 if verdict == "merge" else 1)
+        story.undo(ruled)
+    assert standings(story) == conflict
+
+
+@pytest.mark.parametrize(
+    ("verdict", "body", "shown", "recalled"),
+    [
+        ("pin", {}, "Settled facts:\n- Wren fears owls.", True),
+        ("demote", {}, "not certain:\n- According to Wren: Wren fears owls.", True),
+        ("reword", {"text": "Owls unnerve Wren."}, "- Owls unnerve Wren.", True),
+        ("retcon", {"status": "dream"}, "- Only in a dream. According", False),
+        ("retcon", {"status": "alternate-timeline"}, "- Only in another timeline.", False),
+        ("retcon", {"status": "non-canon"}, None, False),
+        ("retcon", {"status": "deleted-scene"}, None, False),
+        ("forget", {}, None, False),
+        ("share", {"visible_to": []}, None, False),
+    ],
+)
+def test_each_verdict_changes_the_next_prompt_and_can_be_undone(
+    story, model, verdict, body, shown, recalled
+):
+    model.on_structured = proposing(OWLS)
+    tell(story, "The night is long. I fear owls.", 1, 2, 3)
+    story.post("/sessions")
+
+    def prompt():
+        return story.prompt("Mira", "What do I fear in the night?")
+
+    before = prompt()
+    ruled = story.rule(story.memory("owls"), verdict, **body)
+    story.settle()
+
+    assert shown in prompt() if shown else "owls" not in prompt()
+    assert ("I fear owls." in prompt(), "The night is long." in prompt()) == (recalled, True)
+    assert len(story.items("/memories", hidden=True)) == 1
+    story.undo(ruled)
+    assert prompt() == before
+    assert [action["undone"] for action in story.items("/actions")] == [True]
+
+
+def test_a_forgotten_claim_returns_only_when_it_is_told_anew(story, model):
+    model.on_structured = proposing(OWLS, OWLS_AGAIN)
+    (message,) = tell(story, "I fear owls.", 1)
+    story.rule(story.memory("owls"), "forget")
+
+    story.edit(message, "I fear owls!")
+    model.replies.append("You fear owls.")
+    story.turn("Hm?")
+    story.settle()
+    assert story.memories() == []
+
+    (anew,) = tell(story, "I fear owls.", 2)
+    assert [piece["message_id"] for piece in story.memory("owls")["evidence"]][-1] == anew["id"]
+
+
+def test_a_verdict_lies_dormant_while_its_memory_has_no_evidence(story, model):
+    model.on_structured = proposing(OWLS)
+    (message,) = tell(story, "I fear owls.", 1)
+    pinned = story.rule(story.memory("owls"), "pin")
+
+    story.remove(message)
+    assert "owls" not in story.prompt("Mira", "Hello.")
+    assert story.refused("GET", f"/memories/{pinned['id']}")["status"] == 404
+
+    story.on(message, "restore")
+    assert story.memory("owls")["pinned"]
+
+
+def test_remembering_can_be_undone_but_a_session_cannot(story):
+    story.say("Hello.")
+    story.undo(story.post("/memories", text="A slip."))
+    assert story.memories() == []
+    path = f"/actions/{story.post('/sessions')['id']}/undo"
+    assert story.refused("POST", path)["code"] == "cannot_undo"
+
+
+@pytest.mark.parametrize("bad", [{"window_days": 0}, {"echo_weight": -1}, {"min_session": 1}])
+def test_a_bad_policy_is_refused_by_name(api, bad):
+    assert next(iter(bad)) in api.story().refused("PUT", "/policy", bad)["detail"]

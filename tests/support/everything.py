@@ -1,0 +1,46 @@
+from tests.support.facts import fact, moves, proposing, scene, thread
+from tests.support.model_server import Fail
+
+OWNS = "I keep a heron named Pike"
+LINE = f"{OWNS}. We enter the heron house. I promise to feed the heron. Dara leaves."
+
+
+def play_everything(api, model):
+    """A story with every kind of event in it. Most of its free text has the word "heron"."""
+    model.on_structured = proposing(
+        fact(OWNS, "Wren", "Wren keeps a heron named Pike.", "a heron named Pike", "owns"),
+        fact(OWNS, "Mira", "Mira keeps a heron named Pike.", "a heron named Pike", "owns"),
+        scene("We enter the heron house", "place", "the heron house"),
+        thread("I promise to feed the heron", "promise", "Wren promised to feed the heron."),
+        moves("Dara leaves", "Dara", present=False),
+    )
+    api.connect(model)
+    story = api.story("Mira", "Dara")
+    played = story.turn(LINE, "Mira")
+    story.settle()
+    story.on(played["reply"], "regenerate", feedback="More about the heron.")
+    story.on(played["reply"], "select")
+    story.post("/sessions")
+    story.present("Mira")
+    story.post("/grants", character_id=story["Dara"])
+    late = story.say("Long ago.", at="2020-02-03T04:05:06.789+05:30")
+    story.edit(late, "A heron, long ago.")
+    story.remove(late)
+    story.on(late, "restore")
+
+    pike, lame = story.memory("Pike"), story.post("/memories", text="The heron is lame.")
+    for verdict in ("pin", "demote", "keep"):
+        story.rule(pike, verdict)
+    story.undo(story.rule(pike, "forget"))
+    story.rule(pike, "retcon", status="dream")
+    story.rule(pike, "reword", text="Pike is a heron.")
+    story.rule(pike, "share", visible_to="everyone")
+    story.rule(lame, "merge", into_id=pike["id"])
+    story.put("/scene", items=[{"kind": "object", "value": "a heron feather"}])
+    story.patch(f"/threads/{story.items('/threads')[0]['id']}", state="due")
+    story.put("/policy", min_sessions=1)
+    story.patch("/settings", narrator=True)
+    model.replies.append(Fail(500, "The heron broke it."))
+    story.refused("POST", "/turns", {"text": "And the heron?"})
+    story.settle()
+    return story
