@@ -261,6 +261,44 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/fork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fork
+         * @description A new story that ends at that message, with its memory as of then. Ids stay the same.
+         */
+        post: operations["fork"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get settings */
+        get: operations["get_settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change settings */
+        patch: operations["change_settings"];
+        trace?: never;
+    };
     "/api/v1/stories/{story_id}/events": {
         parameters: {
             query?: never;
@@ -358,6 +396,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/go-on": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Go on
+         * @description Have the next message written with no line from the player. It streams as a turn does.
+         */
+        post: operations["go_on"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/messages/{message_id}/regenerate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Regenerate
+         * @description Write an alternative to a reply, and choose it. It streams as a turn does.
+         */
+        post: operations["regenerate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/messages/{message_id}/continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Continue reply
+         * @description Add to a reply, as a new revision. It streams the added text as a turn does.
+         */
+        post: operations["continue_reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/impersonate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Impersonate
+         * @description Draft the player's next line. Writes nothing.
+         */
+        post: operations["impersonate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stories/{story_id}/turns/{turn_id}/retry": {
         parameters: {
             query?: never;
@@ -369,7 +487,7 @@ export interface paths {
         put?: never;
         /**
          * Retry turn
-         * @description Try again to answer a failed turn's message. It answers as `POST /turns` does.
+         * @description Try the story's last turn again, if it failed. It answers as `POST /turns` does.
          */
         post: operations["retry_turn"];
         delete?: never;
@@ -463,10 +581,58 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get message */
+        /**
+         * Get message
+         * @description Whether or not it is on the timeline.
+         */
         get: operations["get_message"];
         put?: never;
         post?: never;
+        /**
+         * Delete message
+         * @description Later messages stay, and `restore` brings it back.
+         */
+        delete: operations["delete_message"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit message
+         * @description A new revision under the same id. Later messages stay.
+         */
+        patch: operations["edit_message"];
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/messages/{message_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore message */
+        post: operations["restore_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/messages/{message_id}/select": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Select message
+         * @description Choose this alternative, and the path last played from it.
+         */
+        post: operations["select_message"];
         delete?: never;
         options?: never;
         head?: never;
@@ -494,6 +660,84 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/cast": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add to cast
+         * @description They know nothing of what came before, unless they are granted it.
+         */
+        post: operations["add_to_cast"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/cast/{character_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove from cast */
+        delete: operations["remove_from_cast"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/presence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get presence */
+        get: operations["get_presence"];
+        /**
+         * Set presence
+         * @description Who witnesses the messages from here on.
+         */
+        put: operations["set_presence"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/grants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Grant past
+         * @description Let a character know these messages or, with none named, all so far but whispers.
+         */
+        post: operations["grant_past"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stories/{story_id}/memories": {
         parameters: {
             query?: never;
@@ -503,7 +747,7 @@ export interface paths {
         };
         /**
          * List memories
-         * @description What the player knows, or with `viewpoint` what one character does.
+         * @description Those that are live. The reflex tier is the scene, and is listed only when asked for.
          */
         get: operations["list_memories"];
         put?: never;
@@ -512,9 +756,46 @@ export interface paths {
          * @description Canon written here is pinned.
          *
          *     Unless `visible_to` says who knows it, that is whoever witnessed its `evidence`, or with no
-         *     evidence whoever is present.
+         *     evidence whoever is present. With evidence, it lives only while some is on the timeline.
          */
         post: operations["write_memory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get memory */
+        get: operations["get_memory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get history
+         * @description Every change of its tier, standing or status, with the cause.
+         */
+        get: operations["get_history"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -535,6 +816,299 @@ export interface paths {
          * @description Search with the ranking that turns use, best first. Writes nothing.
          */
         post: operations["recall"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/evidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Attach evidence
+         * @description Its origin follows the message's speaker, whoever attaches it.
+         */
+        post: operations["attach_evidence"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/pin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pin
+         * @description Make it canon, and put it in every prompt of those who know it.
+         */
+        post: operations["pin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/demote": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Demote
+         * @description Keep it a heuristic, whatever its evidence.
+         */
+        post: operations["demote"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/forget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Forget
+         * @description It returns only if it is told anew. Its sentences leave recall, but not the transcript.
+         */
+        post: operations["forget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/retcon": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retcon */
+        post: operations["retcon"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/reword": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reword */
+        post: operations["reword"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/share": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Share
+         * @description Say who knows it now. Others learn it only if it is told again.
+         */
+        post: operations["share"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/keep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Keep
+         * @description Settle a conflict in its favour.
+         */
+        post: operations["keep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/memories/{memory_id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge
+         * @description Give all its evidence to another memory, which is the answer.
+         */
+        post: operations["merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get policy */
+        get: operations["get_policy"];
+        /**
+         * Set policy
+         * @description It applies to the whole story at once. A field that is left out takes its default.
+         */
+        put: operations["set_policy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/scene": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get scene */
+        get: operations["get_scene"];
+        /**
+         * Set scene
+         * @description Give the whole scene. Those present learn what you changed.
+         */
+        put: operations["set_scene"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List threads
+         * @description Promises, debts, open questions and deeds: due, then open, then closed.
+         */
+        get: operations["list_threads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/threads/{thread_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change thread */
+        patch: operations["change_thread"];
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/actions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List actions
+         * @description What the player has done to memory, the scene, threads and the cast, on any branch.
+         */
+        get: operations["list_actions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/actions/{action_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo
+         * @description Take back any action, however old. The id of a piece of evidence works too.
+         */
+        post: operations["undo"];
         delete?: never;
         options?: never;
         head?: never;
@@ -645,11 +1219,23 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Action */
+        Action: {
+            id: string;
+            /** @description Its event's type, such as `memory.pinned`. */
+            type: string;
+            /** Format: date-time */
+            at: string;
+            undone: boolean;
+            memory_id: string | null;
+            character_id: string | null;
+        };
         /** CastMember */
         CastMember: {
             id: string;
             name: string;
             has_portrait: boolean;
+            present: boolean;
         };
         /** Character */
         Character: {
@@ -670,10 +1256,29 @@ export interface components {
             role: "system" | "user" | "assistant";
             content: string;
         };
+        /** Claim */
+        Claim: {
+            subject_id: string | null;
+            subject: string;
+            attribute: string;
+            value: string;
+            /** @default false */
+            denied?: boolean;
+        };
         /** Context */
         Context: {
             messages: components["schemas"]["ChatMessage"][];
             manifest: components["schemas"]["Manifest"];
+        };
+        /** Draft */
+        Draft: {
+            text: string;
+        };
+        /** Edit */
+        Edit: {
+            text: string;
+            /** @description Refuse the edit if this is not current. */
+            revision?: number | null;
         };
         /** Event */
         Event: {
@@ -703,10 +1308,12 @@ export interface components {
             stance: "supports" | "contradicts";
             /** @enum {string} */
             mode: "shown" | "claimed" | "believed" | "promised";
+            /** @enum {string} */
+            origin: "player" | "character" | "echo";
         };
         /** Exchange */
         Exchange: {
-            message: components["schemas"]["Message"];
+            message: components["schemas"]["Message"] | null;
             reply: components["schemas"]["Message"];
         };
         /** Failure */
@@ -714,6 +1321,21 @@ export interface components {
             code: string;
             detail: string;
             partial_text: string;
+        };
+        /** Fork */
+        Fork: {
+            message_id: string;
+            title?: string | null;
+        };
+        /** GoOn */
+        GoOn: {
+            /** @description Who answers: a character's id, or `narrator`. */
+            speaker_id?: string | null;
+        };
+        /** Grant */
+        Grant: {
+            character_id: string;
+            message_ids?: string[] | null;
         };
         /** Health */
         Health: {
@@ -730,6 +1352,10 @@ export interface components {
             score: number;
             reasons: string[];
         };
+        /** Impersonation */
+        Impersonation: {
+            hint?: string | null;
+        };
         /** Imported */
         Imported: {
             /** @constant */
@@ -741,7 +1367,7 @@ export interface components {
         /** Item */
         Item: {
             /** @enum {string} */
-            part: "instructions" | "card" | "persona" | "canon" | "heuristic" | "recalled" | "transcript";
+            part: "instructions" | "card" | "persona" | "transcript" | "scene" | "thread" | "canon" | "heuristic" | "past" | "recalled";
             id?: string | null;
             last_id?: string | null;
             revision?: number | null;
@@ -751,7 +1377,7 @@ export interface components {
         /** Job */
         Job: {
             /** @enum {string} */
-            kind: "embed" | "extract";
+            kind: "embed" | "extract" | "promote";
             source_id: string;
             /** @enum {string} */
             state: "waiting" | "running" | "backing_off" | "failed" | "blocked";
@@ -763,6 +1389,14 @@ export interface components {
             code: string;
             detail: string;
         };
+        /** Keeping */
+        Keeping: {
+            /**
+             * @description Keep it beside what it clashes with.
+             * @default false
+             */
+            both?: boolean;
+        };
         /** Manifest */
         Manifest: {
             budget_tokens: number;
@@ -770,17 +1404,38 @@ export interface components {
             taken: components["schemas"]["Item"][];
             dropped: components["schemas"]["Item"][];
         };
+        /** Mark */
+        Mark: {
+            /** @enum {string} */
+            tier: "reflex" | "heuristic" | "canon";
+            /** @enum {string} */
+            standing: "current" | "past" | "denied" | "conflict" | "forgotten";
+            /** @enum {string} */
+            status: "true" | "dream" | "alternate-timeline" | "non-canon" | "deleted-scene";
+        };
         /** Memory */
         Memory: {
             id: string;
             text: string;
+            claim: components["schemas"]["Claim"] | null;
             /** @enum {string} */
             tier: "reflex" | "heuristic" | "canon";
-            /** @constant */
-            status: "true";
+            /** @enum {string} */
+            status: "true" | "dream" | "alternate-timeline" | "non-canon" | "deleted-scene";
+            /** @enum {string} */
+            standing: "current" | "past" | "denied" | "conflict" | "forgotten";
             pinned: boolean;
+            demoted: boolean;
+            progress: components["schemas"]["Progress"];
+            conflicts_with: string[];
             visible_to: string[] | "everyone";
             evidence: components["schemas"]["Evidence"][];
+            /** @description The player's that stand, oldest first. */
+            actions: components["schemas"]["Action"][];
+        };
+        /** Merger */
+        Merger: {
+            into_id: string;
         };
         /** Message */
         Message: {
@@ -790,9 +1445,11 @@ export interface components {
             /** Format: date-time */
             at: string;
             witnesses: string[];
+            whisper: boolean;
             alternatives: string[];
             parent_id: string | null;
             revision: number;
+            deleted: boolean;
             session: number;
             /** @enum {null|string} */
             finish: "complete" | "length" | "stopped" | null;
@@ -815,6 +1472,21 @@ export interface components {
             name: string;
             description?: string | null;
             first_message?: string | null;
+        };
+        /** NewEvidence */
+        NewEvidence: {
+            message_id: string;
+            /**
+             * @default supports
+             * @enum {string}
+             */
+            stance?: "supports" | "contradicts";
+        };
+        /** NewMember */
+        NewMember: {
+            character_id: string;
+            /** @default true */
+            present?: boolean;
         };
         /** NewMemory */
         NewMemory: {
@@ -841,6 +1513,10 @@ export interface components {
             name: string;
             description?: string | null;
         };
+        /** NewPresence */
+        NewPresence: {
+            character_ids: string[];
+        };
         /** NewProvider */
         NewProvider: {
             /** @enum {string} */
@@ -858,6 +1534,17 @@ export interface components {
             reply_tokens?: number | null;
             samplers?: components["schemas"]["Samplers"] | null;
         };
+        /** NewScene */
+        NewScene: {
+            items: components["schemas"]["NewSceneItem"][];
+        };
+        /** NewSceneItem */
+        NewSceneItem: {
+            /** @enum {string} */
+            kind: "place" | "time" | "mood" | "object" | "hazard" | "wears" | "holds";
+            value: string;
+            who?: string | null;
+        };
         /** NewStory */
         NewStory: {
             title: string;
@@ -869,7 +1556,7 @@ export interface components {
         /** NewTurn */
         NewTurn: {
             text: string;
-            /** @description Who answers. */
+            /** @description Who answers: a character's id, or `narrator`. */
             speaker_id?: string | null;
             /** @description Makes it a whisper that only these ids hear. */
             audience?: string[] | null;
@@ -878,11 +1565,18 @@ export interface components {
         NextTurn: {
             speaker_id?: string | null;
             text?: string | null;
+            /** @description A message id: only what is sourced or anchored on the path to it counts. */
+            as_of?: string | null;
         };
         /** Notice */
         Notice: {
             code: string;
             detail: string;
+        };
+        /** Page[Action] */
+        ActionPage: {
+            items: components["schemas"]["Action"][];
+            next: string | null;
         };
         /** Page[Character] */
         CharacterPage: {
@@ -899,6 +1593,11 @@ export interface components {
             items: components["schemas"]["Memory"][];
             next: string | null;
         };
+        /** Page[Transition] */
+        TransitionPage: {
+            items: components["schemas"]["Transition"][];
+            next: string | null;
+        };
         /** Page[Model] */
         ModelPage: {
             items: components["schemas"]["Model"][];
@@ -912,6 +1611,11 @@ export interface components {
         /** Page[Route] */
         RoutePage: {
             items: components["schemas"]["Route"][];
+            next: string | null;
+        };
+        /** Page[Thread] */
+        ThreadPage: {
+            items: components["schemas"]["Thread"][];
             next: string | null;
         };
         /** Page[Event] */
@@ -945,6 +1649,37 @@ export interface components {
             name: string;
             description: string;
         };
+        /** Policy */
+        Policy: {
+            /** @default 14 */
+            window_days?: number;
+            /** @default 3 */
+            min_reinforcements?: number;
+            /** @default 2 */
+            min_sessions?: number;
+            /** @default 1 */
+            player_weight?: number;
+            /** @default 1 */
+            character_weight?: number;
+            /** @default 0 */
+            echo_weight?: number;
+        };
+        /** Presence */
+        Presence: {
+            character_ids: string[];
+            /** @description The extractor's. They change nothing. */
+            suggestions: components["schemas"]["Suggestion"][];
+        };
+        /** PresenceSet */
+        PresenceSet: {
+            character_ids: string[];
+            action_id: string;
+        };
+        /** Progress */
+        Progress: {
+            weight: number;
+            sessions: number;
+        };
         /** Provider */
         Provider: {
             id: string;
@@ -973,9 +1708,27 @@ export interface components {
         Recall: {
             query: string;
             viewpoint?: string | null;
+            /** @description A message id: only what is sourced or anchored on the path to it counts. */
+            as_of?: string | null;
             kinds?: ("message" | "memory" | "chapter" | "lore")[] | null;
             /** @default 10 */
             limit?: number;
+        };
+        /** Regeneration */
+        Regeneration: {
+            /** @description For this reply only. Never remembered. */
+            feedback?: string | null;
+            /** @description Who answers: a character's id, or `narrator`. */
+            speaker_id?: string | null;
+        };
+        /** Retcon */
+        Retcon: {
+            /** @enum {string} */
+            status: "true" | "dream" | "alternate-timeline" | "non-canon" | "deleted-scene";
+        };
+        /** Rewording */
+        Rewording: {
+            text: string;
         };
         /** Route */
         Route: {
@@ -999,6 +1752,25 @@ export interface components {
             stop?: string[] | null;
             seed?: number | null;
         };
+        /** Scene */
+        Scene: {
+            items: components["schemas"]["SceneItem"][];
+        };
+        /** SceneItem */
+        SceneItem: {
+            /** @enum {string} */
+            kind: "place" | "time" | "mood" | "object" | "hazard" | "wears" | "holds";
+            value: string;
+            /** @description The name of whoever wears or holds it. */
+            who: string | null;
+            message_id: string | null;
+            quote: string | null;
+        };
+        /** SceneSet */
+        SceneSet: {
+            items: components["schemas"]["SceneItem"][];
+            action_id: string;
+        };
         /** SentContext */
         SentContext: {
             messages: components["schemas"]["ChatMessage"][] | null;
@@ -1011,6 +1783,14 @@ export interface components {
             /** Format: date-time */
             at: string;
             anchor_id: string | null;
+        };
+        /** SettingsChange */
+        SettingsChange: {
+            narrator?: boolean | null;
+        };
+        /** Sharing */
+        Sharing: {
+            visible_to: string[] | "everyone";
         };
         /** SignIn */
         SignIn: {
@@ -1032,7 +1812,10 @@ export interface components {
             id: string;
             title: string;
             cast: components["schemas"]["CastMember"][];
+            /** @description Gone, or on another branch. */
+            former_cast: components["schemas"]["CastMember"][];
             persona: components["schemas"]["Persona"];
+            settings: components["schemas"]["StorySettings"];
             version: number;
             pending_jobs: number;
             failed_jobs: number;
@@ -1040,10 +1823,60 @@ export interface components {
             played_at: string;
             last_turn: components["schemas"]["Turn"] | null;
         };
+        /** StorySettings */
+        StorySettings: {
+            /** @default false */
+            narrator?: boolean;
+        };
+        /** Suggestion */
+        Suggestion: {
+            character_id: string;
+            present: boolean;
+            message_id: string;
+            quote: string;
+        };
+        /** Thread */
+        Thread: {
+            id: string;
+            /** @enum {string} */
+            kind: "promise" | "debt" | "question" | "deed";
+            /** @enum {string} */
+            state: "open" | "due" | "closed";
+            text: string;
+            steps: components["schemas"]["ThreadStep"][];
+        };
+        /** ThreadChange */
+        ThreadChange: {
+            /** @enum {string} */
+            state: "open" | "due" | "closed";
+        };
+        /** ThreadStep */
+        ThreadStep: {
+            /** @description For the player's own step, the action's id. */
+            id: string;
+            /** @enum {string} */
+            state: "open" | "due" | "closed";
+            message_id: string | null;
+            quote: string | null;
+        };
+        /** Transition */
+        Transition: {
+            version: number;
+            /** Format: date-time */
+            at: string;
+            before: components["schemas"]["Mark"] | null;
+            /** @description Null is withdrawn. */
+            after: components["schemas"]["Mark"] | null;
+            cause: string;
+            policy_version: number;
+        };
         /** Turn */
         Turn: {
             id: string;
-            message_id: string;
+            /** @enum {string} */
+            kind: "reply" | "regenerate" | "continue";
+            message_id: string | null;
+            target_id: string | null;
             speaker_id: string;
             /** @enum {string} */
             state: "running" | "done" | "failed";
@@ -1681,7 +2514,12 @@ export interface operations {
     };
     get_story: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+            };
             header?: never;
             path: {
                 story_id: string;
@@ -1697,6 +2535,110 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    fork: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Fork"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StorySettings"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingsChange"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StorySettings"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -1885,6 +2827,156 @@ export interface operations {
             };
         };
     };
+    go_on: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GoOn"] | null;
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    regenerate: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Regeneration"] | null;
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    continue_reply: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    impersonate: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Impersonation"] | null;
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     retry_turn: {
         parameters: {
             query?: never;
@@ -2028,6 +3120,12 @@ export interface operations {
                 /** @description The last page's `next`. */
                 cursor?: string | null;
                 order?: "asc" | "desc";
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+                /** @description List deleted ones too. */
+                deleted?: boolean;
             };
             header?: never;
             path: {
@@ -2127,12 +3225,152 @@ export interface operations {
             };
         };
     };
+    delete_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    edit_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Edit"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    restore_message: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    select_message: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     list_sessions: {
         parameters: {
             query?: {
                 limit?: number;
                 /** @description The last page's `next`. */
                 cursor?: string | null;
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
             };
             header?: never;
             path: {
@@ -2196,6 +3434,185 @@ export interface operations {
             };
         };
     };
+    add_to_cast: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMember"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Action"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_from_cast: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                character_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Action"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_presence: {
+        parameters: {
+            query?: {
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Presence"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_presence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPresence"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PresenceSet"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    grant_past: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Grant"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Action"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     list_memories: {
         parameters: {
             query?: {
@@ -2203,8 +3620,13 @@ export interface operations {
                 /** @description The last page's `next`. */
                 cursor?: string | null;
                 order?: "asc" | "desc";
+                /** @description A character's id. */
                 viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
                 tier?: "reflex" | "heuristic" | "canon" | null;
+                /** @description List the forgotten and non-canon too. */
+                hidden?: boolean;
             };
             header?: never;
             path: {
@@ -2272,6 +3694,80 @@ export interface operations {
             };
         };
     };
+    get_memory: {
+        parameters: {
+            query?: {
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_history: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+                order?: "asc" | "desc";
+            };
+            header?: never;
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TransitionPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     recall: {
         parameters: {
             query?: never;
@@ -2297,6 +3793,629 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HitPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    attach_evidence: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEvidence"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    pin: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    demote: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    forget: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    retcon: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Retcon"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    reword: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rewording"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    share: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Sharing"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    keep: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Keeping"] | null;
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    merge: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Merger"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_policy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Policy"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_scene: {
+        parameters: {
+            query?: {
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scene"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_scene: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewScene"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SceneSet"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_threads: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+                state?: "open" | "due" | "closed" | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ThreadChange"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_actions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+                order?: "asc" | "desc";
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActionPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    undo: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                action_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Action"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */

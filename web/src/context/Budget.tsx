@@ -7,8 +7,11 @@ const PARTS: Record<Part, string> = {
   instructions: "Instructions",
   card: "Character card",
   persona: "Who you are",
+  scene: "The scene",
+  thread: "Threads",
   canon: "Canon",
   heuristic: "Heuristics",
+  past: "What used to be",
   recalled: "Older messages",
   transcript: "Recent messages",
 };
