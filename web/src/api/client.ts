@@ -26,7 +26,7 @@ export async function ask<Data>(call: Promise<Answer<Data>>): Promise<Data> {
 type Page<Item> = { items: Item[]; next?: string | null };
 type PageQuery = { limit: number; cursor?: string };
 
-const LARGEST_PAGE = 1000;
+export const LARGEST_PAGE = 1000;
 
 /** The whole of a list that is short in practice. */
 export async function askAll<Item>(call: (query: PageQuery) => Promise<Answer<Page<Item>>>) {
@@ -43,4 +43,12 @@ export async function askAll<Item>(call: (query: PageQuery) => Promise<Answer<Pa
 /** The parameters of a route under one story. */
 export function inStory(storyId: string) {
   return { path: { story_id: storyId } };
+}
+
+export function ofMessage(storyId: string, messageId: string) {
+  return { path: { story_id: storyId, message_id: messageId } };
+}
+
+export function ofMemory(storyId: string, memoryId: string) {
+  return { path: { story_id: storyId, memory_id: memoryId } };
 }

@@ -3,6 +3,11 @@ const FOR_PLAYERS: Record<string, string> = {
   no_route: "No model is connected yet. Connect one, then retry.",
   story_not_found: "There is no story of yours at this address.",
   character_not_found: "There is no character of yours at this address.",
+  memory_not_found: "That memory is no longer on this timeline.",
+  not_in_cast: "That character is not in this story's cast.",
+  responder_absent: "Nobody who could answer is here. Change who is here under Cast.",
+  responder_cannot_hear: "Nobody who is here would hear this. Change who it is said to.",
+  stale_edit: "This message was changed elsewhere.",
   message_not_found: "That message is not in this story.",
 };
 

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, ask } from "../api/client";
+import { api, ask, ofMessage } from "../api/client";
 import type { Story } from "../api/types";
 import { Dialog } from "../ui/Dialog";
 import { Loaded } from "../ui/Loaded";
@@ -11,7 +11,7 @@ import "./context.css";
 const TITLE = "What the model saw";
 
 export function PromptDialog({ story, messageId }: { story: Story; messageId: string }) {
-  const params = { path: { story_id: story.id, message_id: messageId } };
+  const params = ofMessage(story.id, messageId);
   const context = useQuery({
     queryKey: ["context", story.id, messageId],
     queryFn: () =>

@@ -1,9 +1,8 @@
 import type { Memory } from "../api/types";
 import { usePanel } from "../shell/SidePanel";
 import { jumpTo } from "../story/useJump";
-import { useView } from "../ui/useView";
-import { support } from "./memories";
-import { TIERS, TierMark } from "./TierMark";
+import { closeView, useView } from "../ui/useView";
+import { MemoryMark, TIERS } from "./TierMark";
 
 /** Stands beside the line that a memory came from, and opens it. */
 export function MarginMark({ memory, messageId }: { memory: Memory; messageId: string }) {
@@ -12,9 +11,10 @@ export function MarginMark({ memory, messageId }: { memory: Memory; messageId: s
   const isLit = view.memory === memory.id && view.message === messageId;
 
   function toggle() {
-    if (isLit && panel.isOpen) return jumpTo({});
+    if (isLit && panel.isOpen && !view.tab) return jumpTo({});
     if (panel.docked) panel.open();
     jumpTo({ message: messageId, memory: memory.id, sheet: panel.docked ? undefined : "memory" });
+    closeView("tab");
   }
 
   return (
@@ -26,7 +26,7 @@ export function MarginMark({ memory, messageId }: { memory: Memory; messageId: s
       title={memory.text}
       onClick={toggle}
     >
-      <TierMark tier={memory.tier} support={support(memory)} />
+      <MemoryMark memory={memory} />
     </button>
   );
 }

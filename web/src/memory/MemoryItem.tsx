@@ -1,62 +1,117 @@
+import { useState } from "react";
 import type { Memory, Story } from "../api/types";
 import { hueOf } from "../characters/Avatar";
+import { useActs } from "../story/acts";
+import { useIsLooking } from "../story/looking";
 import { personIn } from "../story/stories";
-import { jumpTo } from "../story/useJump";
+import { LineForm } from "../ui/LineForm";
 import { useView } from "../ui/useView";
+import { Conflict } from "./Conflict";
+import { MemoryHistory } from "./MemoryHistory";
+import { type Detail, MemoryMenu, Retcon, Sharing } from "./MemoryMenu";
 import { support } from "./memories";
-import { TierMark } from "./TierMark";
+import { progressInWords, usePolicy } from "./policy";
+import { Quote } from "./Quote";
+import { MemoryMark } from "./TierMark";
+import { verdictsOn } from "./verdicts";
+import { remarks } from "./words";
 
 const QUOTES_SHOWN = 2;
 
-export function MemoryItem({ story, memory }: { story: Story; memory: Memory }) {
+type Props = { story: Story; memory: Memory };
+
+export function MemoryItem({ story, memory }: Props) {
   const isOpen = useView().memory === memory.id;
-  const times = support(memory);
+  const canChange = !useIsLooking();
+  const { act } = useActs();
+  const [chosen, setDetail] = useState<Detail>();
+  const detail = canChange ? chosen : undefined;
+  const close = () => setDetail(undefined);
+  const unusual = remarks(memory);
+
+  async function reword(text: string) {
+    const done = await verdictsOn(story.id, memory).reword(text);
+    act(async () => done);
+  }
+
   return (
     <li className="memory" aria-current={isOpen || undefined}>
-      <TierMark tier={memory.tier} support={times} />
+      <MemoryMark memory={memory} />
       <div className="stack tight">
-        <p className="memory-text" dir="auto">
-          {memory.text}
-        </p>
+        <div className="memory-head">
+          <p className={unusual.length ? "memory-text quiet" : "memory-text"} dir="auto">
+            {memory.text}
+          </p>
+          {canChange && <MemoryMenu story={story} memory={memory} onDetail={setDetail} />}
+        </div>
+        {unusual.length > 0 && <p className="remark">{unusual.join(" · ")}</p>}
         {(isOpen ? memory.evidence : memory.evidence.slice(0, QUOTES_SHOWN)).map((evidence) => (
-          <button
+          <Quote
             key={evidence.id}
-            type="button"
-            className="quote"
-            title="Show in the story"
-            onClick={() => jumpTo({ message: evidence.message_id, memory: memory.id })}
-          >
-            <span className="few-lines">
-              <q dir="auto">{withoutMarkup(evidence.quote)}</q>{" "}
-              <bdi className="quote-speaker">
-                {personIn(story, evidence.speaker_id).name}
-                {evidence.stance === "contradicts" && ", against"}
-              </bdi>
-            </span>
-          </button>
+            text={evidence.quote}
+            messageId={evidence.message_id}
+            memoryId={memory.id}
+            source={sourceOf(story, evidence)}
+          />
         ))}
         <p className="memory-facts quiet">
-          <span>{origin(times)} ·</span>
+          <Grounds story={story} memory={memory} />
           <Knowers story={story} audience={memory.visible_to} />
         </p>
+        {detail === "reword" && (
+          <LineForm
+            name={`reword:${story.id}:${memory.id}`}
+            label="In your words"
+            initial={memory.text}
+            submit="Save"
+            onSubmit={reword}
+            onClose={close}
+          />
+        )}
+        {detail === "share" && <Sharing story={story} memory={memory} onClose={close} />}
+        {detail === "retcon" && <Retcon story={story} memory={memory} onClose={close} />}
+        {detail === "history" && <MemoryHistory story={story} memory={memory} onClose={close} />}
       </div>
+      {canChange && memory.conflicts_with[0] && (
+        <Conflict story={story} challenger={memory} holderId={memory.conflicts_with[0]} />
+      )}
     </li>
   );
 }
 
-/** Quotes are raw spans, and may cut through the asterisks of an action. */
-export function withoutMarkup(text: string): string {
-  return text.replaceAll("*", "");
+const MODES = { shown: "", claimed: "", believed: "a belief", promised: "a promise" };
+
+function sourceOf(story: Story, { speaker_id, origin, stance, mode }: Memory["evidence"][number]) {
+  return [
+    origin === "player" ? "you" : personIn(story, speaker_id).name,
+    origin === "echo" && "only repeating it",
+    stance === "contradicts" && "against",
+    MODES[mode],
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
-function origin(times: number): string {
-  if (times === 0) return "Written by you";
-  return `Came up ${["once", "twice"][times - 1] ?? `${times} times`}`;
+/** Why it is in its tier. */
+function Grounds({ story, memory }: Props) {
+  const policy = usePolicy(story.id).data;
+  const times = support(memory);
+  const cameUp = `Came up ${["once", "twice"][times - 1] ?? `${times} times`}`;
+  const canEarn = memory.tier === "heuristic" && remarks(memory).length === 0;
+  if (memory.demoted) return <span>Demoted by you ·</span>;
+  if (times === 0) return <span>Written by you ·</span>;
+  if (memory.pinned) return <span>Pinned by you ·</span>;
+  if (!canEarn || !policy) return <span>{cameUp} ·</span>;
+  return (
+    <span title={`${cameUp}. This is its progress towards canon.`}>
+      {progressInWords(memory, policy)} ·
+    </span>
+  );
 }
 
 function Knowers({ story, audience }: { story: Story; audience: Memory["visible_to"] }) {
   if (audience === "everyone") return <span>known to everyone</span>;
-  const knowers = story.cast.filter(({ id }) => audience.includes(id));
+  const knowers = [...story.cast, ...story.former_cast].filter(({ id }) => audience.includes(id));
   if (knowers.length === 0) return <span>known only to you</span>;
   return (
     <>

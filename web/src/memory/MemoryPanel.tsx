@@ -1,23 +1,20 @@
 import { useEffect, useRef, useState } from "react";
 import { Notices } from "../account/Notices";
 import type { Memory, Story } from "../api/types";
-import type { Panel } from "../shell/SidePanel";
 import { Loaded } from "../ui/Loaded";
-import { PanelBar } from "../ui/PanelBar";
-import { useView } from "../ui/useView";
-import { BackgroundWork, FailedWork } from "./BackgroundWork";
+import { changeView, useView } from "../ui/useView";
+import { FailedWork } from "./BackgroundWork";
 import { MemoryItem } from "./MemoryItem";
-import type { Memories } from "./memories";
+import { isSetAside, type Memories } from "./memories";
 import { Recalled } from "./Recalled";
-import { Remember } from "./Remember";
 import { TIERS, TierMark } from "./TierMark";
 
-type Props = { story: Story; memories: Memories; panel: Panel };
+type Props = { story: Story; memories: Memories };
 
-export function MemoryPanel({ story, memories, panel }: Props) {
+export function MemoryPanel({ story, memories }: Props) {
   const [search, setSearch] = useState("");
   const list = useRef<HTMLDivElement>(null);
-  const { memory: opened } = useView();
+  const { memory: opened, hidden } = useView();
   const isListed = memories.data?.some(({ id }) => id === opened);
 
   useEffect(() => {
@@ -32,7 +29,6 @@ export function MemoryPanel({ story, memories, panel }: Props) {
 
   return (
     <>
-      <PanelBar title="Memory" onClose={panel.docked ? undefined : panel.close} />
       <div className="memory-search">
         <input
           type="search"
@@ -54,7 +50,7 @@ export function MemoryPanel({ story, memories, panel }: Props) {
           <Recalled story={story} search={search.trim()} memories={memories.data ?? []} />
         ) : (
           <>
-            <Loaded query={memories}>{(all) => <ByTier story={story} memories={all} />}</Loaded>
+            <Loaded query={memories}>{(all) => <Sections story={story} memories={all} />}</Loaded>
             {memories.hasNextPage && (
               <button
                 type="button"
@@ -64,29 +60,46 @@ export function MemoryPanel({ story, memories, panel }: Props) {
                 Older memories
               </button>
             )}
+            <label className="check quiet">
+              <input
+                type="checkbox"
+                checked={hidden !== undefined}
+                onChange={() =>
+                  changeView({ hidden: hidden ? undefined : "shown" }, { replace: true })
+                }
+              />
+              Show forgotten and non-canon
+            </label>
           </>
         )}
       </div>
-      <footer className="memory-footer stack tight">
-        <BackgroundWork story={story} />
-        <Remember storyId={story.id} />
-      </footer>
     </>
   );
 }
 
-function ByTier({ story, memories }: { story: Story; memories: Memory[] }) {
+const SECTIONS = {
+  conflict: { name: "In conflict", meaning: "canon holds until you choose" },
+  ...TIERS,
+  aside: { name: "Set aside", meaning: "kept from the model" },
+};
+
+function sectionOf(memory: Memory): keyof typeof SECTIONS {
+  if (isSetAside(memory)) return "aside";
+  return memory.standing === "conflict" ? "conflict" : memory.tier;
+}
+
+function Sections({ story, memories }: { story: Story; memories: Memory[] }) {
   if (memories.length === 0) return <Empty />;
-  return Object.entries(TIERS).map(([tier, { name, meaning }]) => {
-    const inTier = memories.filter((memory) => memory.tier === tier);
+  return Object.entries(SECTIONS).map(([section, { name, meaning }]) => {
+    const inSection = memories.filter((memory) => sectionOf(memory) === section);
     return (
-      inTier.length > 0 && (
-        <section key={tier} aria-label={name}>
+      inSection.length > 0 && (
+        <section key={section} aria-label={name}>
           <h3 className="tier-heading quiet">
             <span className="caps">{name}:</span> {meaning}
           </h3>
           <ul>
-            {inTier.map((memory) => (
+            {inSection.map((memory) => (
               <MemoryItem key={memory.id} story={story} memory={memory} />
             ))}
           </ul>

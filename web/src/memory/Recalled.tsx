@@ -2,10 +2,12 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api, ask, inStory } from "../api/client";
 import type { Memory, Story } from "../api/types";
+import { useLooking } from "../story/looking";
 import { partKey } from "../story/stories";
 import { jumpTo } from "../story/useJump";
 import { Loaded } from "../ui/Loaded";
-import { MemoryItem, withoutMarkup } from "./MemoryItem";
+import { MemoryItem } from "./MemoryItem";
+import { withoutMarkup } from "./Quote";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -19,13 +21,14 @@ export function Recalled({ story, search, memories }: Props) {
     return () => clearTimeout(timer);
   }, [search]);
 
+  const looking = useLooking();
   const recalled = useQuery({
-    queryKey: partKey(story.id, "recall", query),
+    queryKey: partKey(story.id, "recall", query, looking),
     queryFn: () =>
       ask(
         api.POST("/api/v1/stories/{story_id}/recall", {
           params: inStory(story.id),
-          body: { query },
+          body: { query, ...looking },
         }),
       ),
     enabled: query !== "",

@@ -1,32 +1,27 @@
 import { useMutation } from "@tanstack/react-query";
-import { api, ask, inStory } from "../api/client";
-import { refreshStory } from "../story/stories";
+import { useActs } from "../story/acts";
 import { Form } from "../ui/Form";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useKeptFields } from "../ui/useKeptFields";
 import { changeView } from "../ui/useView";
+import { remember } from "./verdicts";
 
 export function Remember({ storyId }: { storyId: string }) {
   const kept = useKeptFields(`remember:${storyId}`);
   const field = kept.field("text");
-  const remember = useMutation({
-    mutationFn: (text: string) =>
-      ask(
-        api.POST("/api/v1/stories/{story_id}/memories", {
-          params: inStory(storyId),
-          body: { text },
-        }),
-      ),
-    onSuccess: ({ id }) => {
+  const { act } = useActs();
+  const writing = useMutation({
+    mutationFn: (text: string) => remember(storyId, text),
+    onSuccess: (done) => {
       kept.clear();
-      changeView({ memory: id, message: undefined }, { replace: true });
-      refreshStory(storyId);
+      changeView({ memory: done.memory.id, message: undefined }, { replace: true });
+      act(async () => done);
     },
   });
 
   return (
-    <Form className="stack tight" onSubmit={(read) => remember.mutate(read("text"))}>
-      <ProblemNote problem={remember.error} />
+    <Form className="stack tight" onSubmit={(read) => writing.mutate(read("text"))}>
+      <ProblemNote problem={writing.error} />
       <div className="row">
         <input
           className="input grow"
@@ -39,7 +34,7 @@ export function Remember({ storyId }: { storyId: string }) {
         <button
           type="submit"
           className="button"
-          disabled={!field.value.trim() || remember.isPending}
+          disabled={!field.value.trim() || writing.isPending}
         >
           Add
         </button>

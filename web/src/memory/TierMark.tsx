@@ -1,4 +1,6 @@
 import type { Memory } from "../api/types";
+import { useOpenStory } from "../story/stories";
+import { shareEarned, usePolicy } from "./policy";
 import "./memory.css";
 
 export const TIERS: Record<Memory["tier"], { name: string; meaning: string }> = {
@@ -15,10 +17,17 @@ const SEAL = Array.from({ length: SEAL_LOBES + 1 }, (_, lobe) => {
   return lobe === 0 ? `M${point}` : `A2.3 2.3 0 0 0 ${point}`;
 }).join("");
 
-/** A tier's shape: a seal, a ring that fills as `support` grows, or a dotted ring. */
-export function TierMark({ tier, support = 1 }: { tier: Memory["tier"]; support?: number }) {
-  // Never full, however much evidence there is: only canon is solid.
-  const level = RING_RADIUS * (1 - (2 * support) / (support + 1.75));
+/** Only canon is solid, so a ring that is waiting for another session still has room. */
+const FULLEST = 0.8;
+
+export function MemoryMark({ memory }: { memory: Memory }) {
+  const policy = usePolicy(useOpenStory().id).data;
+  return <TierMark tier={memory.tier} earned={policy ? shareEarned(memory, policy) : 0} />;
+}
+
+/** A tier's shape: a seal, a ring that fills as `earned` goes from 0 to 1, or a dotted ring. */
+export function TierMark({ tier, earned = 1 / 3 }: { tier: Memory["tier"]; earned?: number }) {
+  const level = RING_RADIUS * (1 - 2 * Math.min(earned, FULLEST));
   const shore = Math.sqrt(RING_RADIUS ** 2 - level ** 2);
   const fill = `M${-shore} ${level}A${RING_RADIUS} ${RING_RADIUS} 0 ${level < 0 ? 1 : 0} 0 ${shore} ${level}`;
   return (

@@ -1,8 +1,10 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { api, ask, inStory } from "../api/client";
 import type { Memory, Message } from "../api/types";
+import { useLooking } from "../story/looking";
 import { partKey } from "../story/stories";
+import { useView } from "../ui/useView";
 
 export type Memories = ReturnType<typeof useMemories>;
 export type Quote = { memory: Memory; quote: string };
@@ -14,16 +16,18 @@ const flatten = ({ pages }: { pages: { items: Memory[] }[] }) =>
 
 /** Newest first, and at least as far back as the messages shown, so that each has its marks. */
 export function useMemories(storyId: string, shown: Message[] = []) {
+  const asked = { ...useLooking(), hidden: useView().hidden !== undefined };
   const query = useInfiniteQuery({
-    queryKey: partKey(storyId, "memories"),
+    queryKey: partKey(storyId, "memories", asked),
     queryFn: ({ pageParam: cursor }) => {
-      const query = { order: "desc" as const, limit: PAGE_MEMORIES, cursor };
+      const query = { order: "desc" as const, limit: PAGE_MEMORIES, cursor, ...asked };
       const params = { ...inStory(storyId), query };
       return ask(api.GET("/api/v1/stories/{story_id}/memories", { params }));
     },
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     select: flatten,
+    placeholderData: keepPreviousData,
   });
 
   const oldest = query.data?.findLast(({ evidence }) => evidence.length > 0)?.evidence[0];
@@ -50,4 +54,9 @@ export function quotesByMessage(memories: Memory[]): Map<string, Quote[]> {
 export function support({ evidence }: Memory): number {
   const supporting = evidence.filter(({ stance }) => stance === "supports");
   return new Set(supporting.map(({ message_id }) => message_id)).size;
+}
+
+/** Whether it is kept from every prompt, and listed only on request. */
+export function isSetAside({ standing, status }: Memory): boolean {
+  return standing === "forgotten" || status === "non-canon" || status === "deleted-scene";
 }

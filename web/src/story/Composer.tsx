@@ -1,24 +1,26 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, Square } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
-import type { Story, Turn } from "../api/types";
+import type { Message, Story, Turn } from "../api/types";
+import { Addressing, useAddress } from "../cast/Addressing";
+import { PresenceOffer } from "../cast/PresenceOffer";
+import { swiping } from "../timeline/changes";
+import { isComposing } from "../ui/keys";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useMedia } from "../ui/useMedia";
-import { stopTurn } from "./turns";
+import { Outcome, useActs } from "./acts";
+import { goOn, stopTurn } from "./turns";
 import { useDraft } from "./useDraft";
 import "./composer.css";
 
-type Props = { story: Story; outage: Error | null; onSend: () => void };
+type Props = { story: Story; last?: Message; outage: Error | null; onSend: () => void };
 
-/** Safari ends a composition just before its Enter, which then has only this code to tell it by. */
-const IME_KEY_CODE = 229;
+const SWIPES: Record<string, 1 | -1> = { ArrowLeft: -1, ArrowRight: 1 };
 
-function isComposing(event: globalThis.KeyboardEvent): boolean {
-  return event.isComposing || event.keyCode === IME_KEY_CODE;
-}
-
-export function Composer({ story, outage, onSend }: Props) {
-  const { text, setText, sending } = useDraft(story.id);
+export function Composer({ story, last, outage, onSend }: Props) {
+  const [address] = useAddress(story);
+  const { text, setText, sending, drafting } = useDraft(story.id, address);
+  const { act, clear, isActing } = useActs();
   const running = story.last_turn?.state === "running" ? story.last_turn : undefined;
   const stop = useStop(story.id, running);
   const onTouch = useMedia("(pointer: coarse)");
@@ -33,10 +35,22 @@ export function Composer({ story, outage, onSend }: Props) {
     if (!canSend) return;
     onSend();
     stop.reset();
+    drafting.reset();
+    clear();
     sending.mutate(text);
   }
 
   function onKeyDown(event: KeyboardEvent) {
+    const step = SWIPES[event.key];
+    const isPlain = !(
+      event.repeat ||
+      event.altKey ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.shiftKey
+    );
+    const swipe = step && last && isPlain && text === "" && swiping(story, last, step);
+    if (swipe && !running && !isActing) act(swipe);
     if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
     if (onTouch && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
@@ -46,6 +60,9 @@ export function Composer({ story, outage, onSend }: Props) {
   const label = `Write as ${story.persona.name}`;
   return (
     <div className="composer column stack tight">
+      <PresenceOffer story={story} />
+      <Outcome />
+      <ProblemNote title="Nothing was drafted." problem={drafting.error} />
       <ProblemNote title="Not sent; your text is kept." problem={sending.error} />
       <ProblemNote title="Not stopped." problem={running ? stop.error : null} />
       {outage && !sending.error && (
@@ -53,7 +70,7 @@ export function Composer({ story, outage, onSend }: Props) {
           {outage.message} Reconnecting…
         </p>
       )}
-      <div className="composer-box">
+      <div className={address.audience ? "composer-box whispering" : "composer-box"}>
         {/* The copy in data-text is what makes the box as tall as its text. */}
         <div className="composer-text" data-text={text}>
           <textarea
@@ -61,7 +78,7 @@ export function Composer({ story, outage, onSend }: Props) {
             dir="auto"
             rows={1}
             aria-label={label}
-            placeholder={`${label}…`}
+            placeholder={address.audience ? `Whisper as ${story.persona.name}…` : `${label}…`}
             value={text}
             onChange={({ target }) => setText(target.value)}
             onKeyDown={onKeyDown}
@@ -81,17 +98,43 @@ export function Composer({ story, outage, onSend }: Props) {
           {running ? <Square /> : <ArrowUp />}
         </button>
       </div>
+      <div className="composer-tools">
+        <button
+          type="button"
+          className="button plain"
+          title="Let the story go on with no line from you"
+          disabled={running !== undefined || isActing}
+          onClick={() => {
+            onSend();
+            act(() => goOn(story.id, address.speaker_id));
+          }}
+        >
+          Go on
+        </button>
+        <button
+          type="button"
+          className="button plain"
+          title="Have the model draft your line. What you have typed is its hint."
+          disabled={running !== undefined || drafting.isPending}
+          onClick={() => drafting.mutate(undefined, { onSuccess: () => box.current?.focus() })}
+        >
+          {drafting.isPending ? "Drafting…" : "Draft for me"}
+        </button>
+        <span className="grow" />
+        <Addressing story={story} />
+      </div>
     </div>
   );
 }
 
-/** Esc stops the reply, unless it is closing a dialog or cancelling a composition. */
+/** Esc stops the reply, unless it is closing a dialog or a menu, or cancelling a composition. */
 function useStop(storyId: string, running: Turn | undefined) {
   const stop = useMutation({ mutationFn: (turn: Turn) => stopTurn(storyId, turn) });
   useEffect(() => {
     if (!running) return;
     const onKey = (event: globalThis.KeyboardEvent) => {
-      const taken = event.repeat || isComposing(event) || document.querySelector("dialog[open]");
+      const taken =
+        event.repeat || isComposing(event) || document.querySelector("dialog[open], :popover-open");
       if (event.key === "Escape" && !taken) stop.mutate(running);
     };
     addEventListener("keydown", onKey);

@@ -1,12 +1,12 @@
-import { ScanText } from "lucide-react";
 import { memo } from "react";
-import type { Message } from "../api/types";
+import type { Message, Turn } from "../api/types";
 import { Avatar, hueOf, type Person } from "../characters/Avatar";
 import { MarginMark } from "../memory/MarginMark";
 import type { Quote } from "../memory/memories";
 import { closeEmphasis } from "../prose/closeEmphasis";
 import { Prose } from "../prose/Prose";
-import { changeView } from "../ui/useView";
+import { Editor } from "../timeline/Editor";
+import { MessageFooter } from "../timeline/MessageFooter";
 
 type Props = {
   person: Person;
@@ -15,7 +15,10 @@ type Props = {
   text: string;
   /** Absent while the text is a reply that has not been stored. */
   message?: Message;
-  writing?: boolean;
+  writing?: Turn["kind"];
+  editing?: boolean;
+  /** For a whisper, the names of those who heard it. */
+  heardBy?: string;
   quotes?: Quote[];
   /** The id of the memory whose quotes are lit, or "whole". */
   lit?: string;
@@ -25,7 +28,19 @@ const ENDINGS: Record<string, string> = { stopped: "Stopped", length: "Cut off a
 
 /** One message, set as prose. */
 export const Passage = memo(function Passage(props: Props) {
-  const { person, isPlayer, named, text, message, writing, quotes = [], lit } = props;
+  const {
+    person,
+    isPlayer,
+    named,
+    text,
+    message,
+    writing,
+    editing,
+    heardBy,
+    quotes = [],
+    lit,
+  } = props;
+  const isWhisper = heardBy !== undefined;
   const ending = ENDINGS[message?.finish ?? ""];
 
   const spans = quotes.flatMap(({ memory, quote }) => {
@@ -42,36 +57,35 @@ export const Passage = memo(function Passage(props: Props) {
   return (
     <article
       id={message && `message-${message.id}`}
-      className="passage"
+      className={isWhisper ? "passage whisper" : "passage"}
       aria-label={person.name}
-      aria-busy={writing}
+      aria-busy={writing && true}
+      data-replacing={writing === "regenerate" || undefined}
       aria-current={lit === "whole" || undefined}
       // Lets a tap bring up the actions on a screen with no hover.
       tabIndex={-1}
     >
-      {named && (
+      {(named || isWhisper) && (
         <header className={isPlayer ? "caps quiet" : "caps who"} style={hueOf(person)}>
           {!isPlayer && <Avatar person={person} size="small" />}
           <bdi className="one-line">{person.name}</bdi>
+          {isWhisper && (
+            <span className="heard-by quiet">whispers{heardBy && ` to ${heardBy}`}</span>
+          )}
         </header>
       )}
-      <Prose
-        text={!message || ending ? closeEmphasis(text) : text}
-        lit={spans.filter(({ memory }) => memory.id === lit)}
-        notes={notes}
-      />
-      <footer className="quiet small">
-        {ending}
-        {message?.finish && (
-          <button
-            type="button"
-            className="button plain"
-            onClick={() => changeView({ prompt: message.id })}
-          >
-            <ScanText /> What the model saw
-          </button>
-        )}
-      </footer>
+      {message && editing ? (
+        <Editor key={message.id} message={message} />
+      ) : (
+        <>
+          <Prose
+            text={!message || ending ? closeEmphasis(text) : text}
+            lit={spans.filter(({ memory }) => memory.id === lit)}
+            notes={notes}
+          />
+          {message ? <MessageFooter message={message} ending={ending} /> : <footer />}
+        </>
+      )}
     </article>
   );
 });

@@ -1,42 +1,58 @@
-import { useMutation } from "@tanstack/react-query";
-import { PanelRight } from "lucide-react";
+import { PanelRight, Scale, Sunrise, Users } from "lucide-react";
 import { useStatus } from "../account/status";
 import { api, ask, inStory } from "../api/client";
 import type { Story } from "../api/types";
 import type { Panel } from "../shell/SidePanel";
+import { Menu, MenuItem } from "../ui/Menu";
+import { changeView } from "../ui/useView";
 import { listed } from "../ui/wording";
-import { refreshStory } from "./stories";
-
-export function useNewSession(storyId: string, onStart: () => void) {
-  return useMutation({
-    mutationFn: () =>
-      ask(api.POST("/api/v1/stories/{story_id}/sessions", { params: inStory(storyId) })),
-    onMutate: onStart,
-    onSuccess: () => refreshStory(storyId),
-  });
-}
+import { useActs } from "./acts";
+import { useIsLooking } from "./looking";
+import { isWriting } from "./stories";
 
 type Props = { story: Story; margin: Panel; onNewSession: () => void };
 
 export function StoryBar({ story, margin, onNewSession }: Props) {
   const notices = useStatus().data?.notices ?? [];
   const needsAttention = !margin.isOpen && (story.failed_jobs > 0 || notices.length > 0);
-  const cast = listed(story.cast.map(({ name }) => name));
+  const cast = listed(story.cast.filter(({ present }) => present).map(({ name }) => name));
+  const { act } = useActs();
+  const isLooking = useIsLooking();
+
+  async function newSession(): Promise<undefined> {
+    onNewSession();
+    await ask(api.POST("/api/v1/stories/{story_id}/sessions", { params: inStory(story.id) }));
+  }
+
   return (
     <>
       <h1 className="grow one-line">
         <bdi>{story.title}</bdi>
         {!story.title.includes(cast) && <bdi className="story-cast quiet small">{cast}</bdi>}
       </h1>
-      <button
-        type="button"
-        className="button plain"
-        title="Begin a new sitting. Memory carries over."
-        disabled={story.last_turn?.state === "running"}
-        onClick={onNewSession}
-      >
-        New session
-      </button>
+      {!isLooking && (
+        <>
+          <Menu label="More for this story">
+            <MenuItem
+              icon={<Sunrise />}
+              disabled={isWriting(story)}
+              onClick={() => act(newSession)}
+            >
+              New session
+            </MenuItem>
+            <MenuItem icon={<Scale />} onClick={() => changeView({ dialog: "policy" })}>
+              How canon is earned
+            </MenuItem>
+          </Menu>
+          <button
+            type="button"
+            className="button plain"
+            onClick={() => changeView({ dialog: "cast" })}
+          >
+            <Users className="when-wide" /> Cast
+          </button>
+        </>
+      )}
       <button
         type="button"
         className="button plain"

@@ -1,81 +1,133 @@
-import { useMemo } from "react";
-import type { Memory, Message, Story } from "../api/types";
+import { type ReactNode, useMemo } from "react";
+import type { Memory, Story, Turn } from "../api/types";
 import { quotesByMessage } from "../memory/memories";
 import type { Panel } from "../shell/SidePanel";
+import { Deleted } from "../timeline/MessageFooter";
+import { useEdits } from "../timeline/useEdits";
 import { useView } from "../ui/useView";
-import { day } from "../ui/wording";
+import { count, day } from "../ui/wording";
 import { Earlier } from "./Earlier";
+import { useIsLooking } from "./looking";
 import { Passage } from "./Passage";
-import { personIn } from "./stories";
-import { TurnFailure } from "./TurnFailure";
-import { type Timeline, useSessions } from "./timeline";
-import { useReplyText } from "./turns";
+import { othersNamed, personIn } from "./stories";
+import { TurnFailure, useDismissedTurn } from "./TurnFailure";
+import { type Line, type Timeline, useSessions } from "./timeline";
+import { continued, useReplyText } from "./turns";
 import { useJump } from "./useJump";
 
 type Props = { story: Story; timeline: Timeline; memories?: Memory[]; margin: Panel };
 
 export function Transcript({ story, timeline, memories, margin }: Props) {
-  const { messages } = timeline;
-  const newest = messages.at(-1);
   const view = useView();
+  const isLooking = useIsLooking();
+  const messages = timeline.messages.filter(({ deleted }) => !(deleted && isLooking));
+  const newest = messages.at(-1);
   const quotes = useMemo(() => quotesByMessage(memories ?? []), [memories]);
   const session = useSessions(story.id).data?.at(-1);
   const streamed = useReplyText(story.id, story.last_turn);
+  const edits = useEdits(story.id);
   useJump(timeline, memories !== undefined, margin);
 
-  // The story and its messages are fetched apart, so either may be ahead. A turn is drawn until
-  // its reply is among the messages, which leaves neither a gap nor a double.
-  const turn = story.last_turn?.message_id === newest?.id ? story.last_turn : null;
+  const [dismissed] = useDismissedTurn(story.id);
+  const turn =
+    isLooking || dismissed === story.last_turn?.id ? null : turnToDraw(story.last_turn, timeline);
+  const failure = turn?.failure && (
+    <TurnFailure key={turn.id} storyId={story.id} turn={turn} failure={turn.failure} />
+  );
 
-  const speaker = (id: string, before?: Pick<Message, "speaker_id">) => ({
+  const speaker = (id: string, before?: Line) => ({
     person: personIn(story, id),
     isPlayer: id === story.persona.id,
-    named: before?.speaker_id !== id,
+    named: before?.speaker_id !== id || before.deleted || before.missed === true || before.whisper,
   });
+  const heardBy = ({ whisper, witnesses, speaker_id }: Line) =>
+    whisper ? othersNamed(story, witnesses, speaker_id) : undefined;
 
-  // Keyed by parent, so that a finished reply takes over the element that it was streamed into.
-  const passages = messages.flatMap((message, index) => {
-    const before = messages[index - 1];
-    const opensSession = before && before.session !== message.session;
-    const isShown = view.message === message.id;
-    return [
-      opensSession && (
-        <SessionBreak key={message.session} number={message.session} at={message.at} />
-      ),
+  function passage(message: Line, before?: Line) {
+    const rewriting = turn?.target_id === message.id && !turn.failure ? turn : undefined;
+    const replacing = rewriting?.kind === "regenerate";
+    const text = replacing ? streamed : continued(message.text, rewriting ? streamed : "");
+    // Keyed by parent, so that a finished reply takes over the element that it was streamed into.
+    return (
       <Passage
         key={`after ${message.parent_id}`}
-        {...speaker(message.speaker_id, opensSession ? undefined : before)}
-        text={message.text}
-        message={message}
-        quotes={quotes.get(message.id)}
-        lit={isShown ? (view.memory ?? "whole") : undefined}
-      />,
-    ];
-  });
-  if (turn && (!turn.failure || turn.failure.partial_text)) {
-    passages.push(
-      <Passage
-        key={`after ${turn.message_id}`}
-        {...speaker(turn.speaker_id, newest)}
-        text={turn.failure?.partial_text ?? streamed}
-        writing={!turn.failure}
-      />,
+        {...speaker(rewriting?.speaker_id ?? message.speaker_id, before)}
+        text={text}
+        heardBy={heardBy(message)}
+        message={rewriting ? undefined : message}
+        writing={rewriting?.kind}
+        editing={!isLooking && message.id in edits}
+        quotes={rewriting ? undefined : quotes.get(message.id)}
+        lit={view.message === message.id ? (view.memory ?? "whole") : undefined}
+      />
     );
+  }
+
+  const parts: ReactNode[] = [];
+  let missed = 0;
+  for (const [index, message] of messages.entries()) {
+    const before = messages[index - 1];
+    const isTarget = turn?.target_id === message.id;
+    const opensSession = before && before.session !== message.session;
+    missed = message.missed ? missed + 1 : 0;
+    if (message.missed) {
+      if (messages[index + 1]?.missed) continue;
+      parts.push(
+        <p key={message.id} className="missed session-break quiet small">
+          <span className="one-line">
+            {count(missed, "message")} <bdi>{personIn(story, view.as ?? "").name}</bdi> did not hear
+          </span>
+        </p>,
+      );
+      continue;
+    }
+    if (opensSession)
+      parts.push(<SessionBreak key={message.session} number={message.session} at={message.at} />);
+    if (message.deleted && !(isTarget && !failure))
+      parts.push(<Deleted key={message.id} message={message} />);
+    else parts.push(passage(message, opensSession ? undefined : before));
+    if (isTarget) parts.push(failure);
+  }
+  if (turn?.kind === "reply") {
+    const whisper = newest?.whisper && newest.speaker_id === story.persona.id ? newest : undefined;
+    if (!turn.failure || turn.failure.partial_text) {
+      parts.push(
+        <Passage
+          key={`after ${newest?.id ?? null}`}
+          {...speaker(turn.speaker_id, newest)}
+          text={turn.failure?.partial_text ?? streamed}
+          heardBy={whisper && heardBy({ ...whisper, speaker_id: turn.speaker_id })}
+          writing={turn.failure ? undefined : "reply"}
+        />,
+      );
+    }
+    parts.push(failure);
   }
 
   return (
     <>
       <Earlier story={story} timeline={timeline} />
-      {passages}
-      {turn?.failure && (
-        <TurnFailure key={turn.id} storyId={story.id} turn={turn} failure={turn.failure} />
+      {parts}
+      {!view.until && session && newest && session.number > newest.session && (
+        <SessionBreak {...session} />
       )}
-      {session && newest && session.number > newest.session && <SessionBreak {...session} />}
       <p className="unseen" role="status">
         {turn?.state === "running" && `${personIn(story, turn.speaker_id).name} is writing`}
       </p>
     </>
   );
+}
+
+/**
+ * The story and its messages are fetched apart. A turn is drawn until its reply is among the
+ * messages, which leaves neither a gap nor a double.
+ */
+function turnToDraw(turn: Turn | null, { messages, settledTurn }: Timeline): Turn | null {
+  if (!turn || (turn.state === "done" && turn.id === settledTurn)) return null;
+  if (turn.kind !== "reply") return turn;
+  const newestId = messages.at(-1)?.id;
+  const isDue = turn.message_id ? turn.message_id === newestId : turn.reply_id !== newestId;
+  return isDue ? turn : null;
 }
 
 function SessionBreak({ number, at }: { number: number; at: string }) {

@@ -1,12 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import { createContext, use, useEffect, useRef } from "react";
 import { cache } from "../api/cache";
 import { api, ask, askAll, inStory } from "../api/client";
 import type { Story, Turn } from "../api/types";
 import type { Person } from "../characters/Avatar";
+import { listed } from "../ui/wording";
 
 const BUSY_POLL_MS = 1_000;
 const IDLE_POLL_MS = 4_000;
+
+export const NARRATOR: Person = { id: "narrator", name: "Narrator" };
 
 export const STORIES_KEY = ["stories"];
 export const storyKey = (id: string) => ["story", id];
@@ -53,8 +56,8 @@ export function useStory(id: string) {
 
   const playedAt = query.data?.played_at;
   useEffect(() => {
-    const listed = cache.getQueryData<Story[]>(STORIES_KEY)?.find((story) => story.id === id);
-    if (listed && playedAt && listed.played_at !== playedAt) {
+    const inList = cache.getQueryData<Story[]>(STORIES_KEY)?.find((story) => story.id === id);
+    if (inList && playedAt && inList.played_at !== playedAt) {
       cache.invalidateQueries({ queryKey: STORIES_KEY });
     }
   }, [id, playedAt]);
@@ -72,7 +75,25 @@ export function showTurn(id: string, turn: Turn): void {
   refreshStory(id);
 }
 
+export const OpenStory = createContext<Story | undefined>(undefined);
+
+/** For controls deep in the transcript, which follow the story without redrawing its prose. */
+export function useOpenStory(): Story {
+  const story = use(OpenStory);
+  if (!story) throw new Error("No story is open.");
+  return story;
+}
+
+export function isWriting(story: Story): boolean {
+  return story.last_turn?.state === "running";
+}
+
 export function personIn(story: Story, id: string): Person {
-  const found = [story.persona, ...story.cast].find((person) => person.id === id);
-  return found ?? { id, name: "Narrator" };
+  const people = [story.persona, ...story.cast, ...story.former_cast];
+  return people.find((person) => person.id === id) ?? NARRATOR;
+}
+
+/** Those who heard a speaker, by name. */
+export function othersNamed(story: Story, ids: string[], speakerId: string): string {
+  return listed(ids.filter((id) => id !== speakerId).map((id) => personIn(story, id).name));
 }

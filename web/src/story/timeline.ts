@@ -2,23 +2,48 @@
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { cache } from "../api/cache";
-import { api, ask, askAll, inStory } from "../api/client";
+import { api, ask, askAll, inStory, LARGEST_PAGE } from "../api/client";
 import type { Message, Story } from "../api/types";
-import { partKey } from "./stories";
+import { type Looking, useLooking } from "./looking";
+import { partKey, refreshStory, storyKey } from "./stories";
 
-/** `messages` is oldest first, and `earlier` is the cursor for those before it. */
-export type Timeline = { messages: Message[]; earlier?: string };
+/** `missed` marks what the character whose eyes are borrowed did not witness. */
+export type Line = Message & { missed?: boolean };
+
+export type Timeline = {
+  /** Oldest first, with the deleted ones, so that each is the parent of the next. */
+  messages: Line[];
+  /** The cursor for those before them. */
+  earlier?: string;
+  /** The last turn whose ending these messages are known to show. */
+  settledTurn?: string;
+};
 
 const PAGE_MESSAGES = 40;
 const SEEK_PAGE_MESSAGES = 200;
 
-const timelineKey = (storyId: string) => partKey(storyId, "timeline");
-const held = (storyId: string) => cache.getQueryData<Timeline>(timelineKey(storyId));
+const timelineKey = (storyId: string, looking: Looking) => partKey(storyId, "timeline", looking);
+const held = (storyId: string, looking: Looking) =>
+  cache.getQueryData<Timeline>(timelineKey(storyId, looking));
+const lastTurn = (storyId: string) => cache.getQueryData<Story>(storyKey(storyId))?.last_turn;
 
-async function fetchPage(storyId: string, limit: number, cursor?: string): Promise<Timeline> {
-  const params = { ...inStory(storyId), query: { order: "desc" as const, limit, cursor } };
-  const page = await ask(api.GET("/api/v1/stories/{story_id}/messages", { params }));
-  return { messages: page.items.reverse(), earlier: page.next ?? undefined };
+type Asked = Looking & { limit: number; cursor?: string; deleted?: boolean };
+
+function newestFirst(storyId: string, asked: Asked) {
+  const params = { ...inStory(storyId), query: { order: "desc" as const, ...asked } };
+  return ask(api.GET("/api/v1/stories/{story_id}/messages", { params }));
+}
+
+async function fetchPage(storyId: string, { viewpoint, ...asked }: Asked): Promise<Timeline> {
+  const [page, witnessed] = await Promise.all([
+    newestFirst(storyId, { ...asked, deleted: true }),
+    viewpoint ? newestFirst(storyId, { ...asked, viewpoint }) : undefined,
+  ]);
+  const heard = witnessed && new Set(witnessed.items.map(({ id }) => id));
+  const messages = page.items.map((each) =>
+    heard ? { ...each, missed: !heard.has(each.id) } : each,
+  );
+  return { messages: messages.reverse(), earlier: page.next ?? undefined };
 }
 
 /** `newer` with as much of `older` as leads up to it. */
@@ -26,17 +51,40 @@ function join(older: Timeline | undefined, newer: Timeline): Timeline {
   const parentId = newer.messages[0]?.parent_id;
   const kept = (older?.messages.findIndex(({ id }) => id === parentId) ?? -1) + 1;
   if (!older || kept === 0) return newer;
-  return { ...older, messages: [...older.messages.slice(0, kept), ...newer.messages] };
+  const messages = [...older.messages.slice(0, kept), ...newer.messages];
+  return { ...newer, earlier: older.earlier, messages };
 }
 
-/** A refresh costs one page however far back the player has read, and takes nothing away. */
+/** Any message may have changed, so all that is shown is read again. It starts where it did. */
+async function reread(storyId: string, looking: Looking): Promise<Timeline> {
+  const wanted = (held(storyId, looking)?.messages.length ?? 0) + PAGE_MESSAGES;
+  const limit = Math.min(wanted, LARGEST_PAGE);
+  let fresh = await fetchPage(storyId, { ...looking, limit });
+  for (let asked = limit; fresh.earlier && asked < wanted; asked += limit) {
+    fresh = join(await fetchPage(storyId, { ...looking, limit, cursor: fresh.earlier }), fresh);
+  }
+  const shown = held(storyId, looking);
+  const start = fresh.messages.findIndex(
+    (each) => each.parent_id === shown?.messages[0]?.parent_id,
+  );
+  if (start < 0) return join(shown, fresh);
+  return { messages: fresh.messages.slice(start), earlier: shown?.earlier };
+}
+
+/** Messages that hold a reply are never shown while its turn still seems to be running. */
+async function rereadInStep(storyId: string, looking: Looking): Promise<Timeline> {
+  const turn = lastTurn(storyId);
+  const timeline = await reread(storyId, looking);
+  if (turn?.state !== "running") return { ...timeline, settledTurn: turn?.id };
+  await refreshStory(storyId);
+  return lastTurn(storyId)?.state === "running" ? timeline : rereadInStep(storyId, looking);
+}
+
 export function useTimeline(storyId: string) {
+  const looking = useLooking();
   return useQuery({
-    queryKey: timelineKey(storyId),
-    queryFn: async () => {
-      const newest = await fetchPage(storyId, PAGE_MESSAGES);
-      return join(held(storyId), newest);
-    },
+    queryKey: timelineKey(storyId, looking),
+    queryFn: () => rereadInStep(storyId, looking),
     // Coming back to a story should not draw all that was once paged in.
     gcTime: 0,
   });
@@ -44,36 +92,38 @@ export function useTimeline(storyId: string) {
 
 /** Pages in one more stretch, or as many as it takes to reach the message given. */
 export function useEarlier(storyId: string) {
+  const looking = useLooking();
   return useMutation({
     scope: { id: `earlier:${storyId}` },
     mutationFn: async (messageId: string | undefined) => {
       const limit = messageId ? SEEK_PAGE_MESSAGES : PAGE_MESSAGES;
-      let found = held(storyId);
+      let found = held(storyId, looking);
       while (found?.earlier && !found.messages.some(({ id }) => id === messageId)) {
-        found = join(await fetchPage(storyId, limit, found.earlier), found);
+        found = join(await fetchPage(storyId, { ...looking, limit, cursor: found.earlier }), found);
         if (!messageId) break;
       }
-      cache.setQueryData<Timeline>(timelineKey(storyId), (now) => now && join(found, now));
+      cache.setQueryData<Timeline>(timelineKey(storyId, looking), (now) => now && join(found, now));
     },
   });
 }
 
-/** Shows a message that a stream has announced, without waiting for the next poll. */
+/** Shows a new or changed message that an answer has brought, without waiting for a poll. */
 export function showMessage(storyId: string, message: Message): void {
-  const timeline = held(storyId);
-  if (!timeline || (timeline.messages.at(-1)?.id ?? null) !== message.parent_id) return;
+  const queryKey = timelineKey(storyId, {});
+  const timeline = held(storyId, {});
+  if (!timeline) return;
+  const messages = timeline.messages.map((each) => (each.id === message.id ? message : each));
+  if ((messages.at(-1)?.id ?? null) === message.parent_id) messages.push(message);
+  cache.setQueryData(queryKey, { ...timeline, messages });
   // A refresh already in flight was answered before this message.
-  cache.cancelQueries({ queryKey: timelineKey(storyId) });
-  cache.setQueryData(timelineKey(storyId), {
-    ...timeline,
-    messages: [...timeline.messages, message],
-  });
+  if (cache.isFetching({ queryKey, exact: true }))
+    cache.invalidateQueries({ queryKey, exact: true });
 }
 
 export function useLastMessage({ id, version }: Story) {
   return useQuery({
     queryKey: partKey(id, "last", version),
-    queryFn: async () => (await fetchPage(id, 1)).messages[0] ?? null,
+    queryFn: async () => (await newestFirst(id, { limit: 1 })).items[0] ?? null,
   });
 }
 

@@ -5,33 +5,63 @@
 
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { useEffect, useState } from "react";
-import { api, ask, inStory } from "../api/client";
+import { cache } from "../api/cache";
+import { api, ask, inStory, ofMessage } from "../api/client";
 import { Problem, problemIn, unreachable } from "../api/problem";
-import type { Turn } from "../api/types";
-import { refreshStory, showTurn } from "./stories";
+import type { Message, Story, Turn } from "../api/types";
+import { refreshStory, showTurn, storyKey } from "./stories";
 import { showMessage } from "./timeline";
 
 const REOPEN_MS = 2_000;
 const ACCEPT_EVENTS = { Accept: "text/event-stream" };
+const STREAMED = { headers: ACCEPT_EVENTS, parseAs: "stream" } as const;
 
 const ofTurn = (storyId: string, turn: Turn) => ({ path: { story_id: storyId, turn_id: turn.id } });
 
+/** Who hears a line, if it is a whisper, and who answers, if the player chooses. */
+export type Address = { audience?: string[]; speaker_id?: string };
+
 /** Resolves once the player's message is stored. */
-export async function startTurn(storyId: string, text: string, key: string): Promise<void> {
+export async function startTurn(storyId: string, body: Address & { text: string }, key: string) {
   const call = api.POST("/api/v1/stories/{story_id}/turns", {
     params: inStory(storyId),
-    body: { text },
+    body,
     headers: { ...ACCEPT_EVENTS, "Idempotency-Key": key },
     parseAs: "stream",
   });
   await readUntilTurn(storyId, await ask(call));
 }
 
+export async function goOn(storyId: string, speaker_id?: string): Promise<undefined> {
+  const request = { ...STREAMED, params: inStory(storyId), body: { speaker_id } };
+  await readUntilTurn(storyId, await ask(api.POST("/api/v1/stories/{story_id}/go-on", request)));
+}
+
+export async function regenerate(
+  storyId: string,
+  id: string,
+  feedback?: string,
+): Promise<undefined> {
+  const request = { ...STREAMED, params: ofMessage(storyId, id), body: { feedback } };
+  const call = api.POST("/api/v1/stories/{story_id}/messages/{message_id}/regenerate", request);
+  await readUntilTurn(storyId, await ask(call));
+}
+
+export async function continueReply(storyId: string, id: string): Promise<undefined> {
+  const request = { ...STREAMED, params: ofMessage(storyId, id) };
+  const call = api.POST("/api/v1/stories/{story_id}/messages/{message_id}/continue", request);
+  await readUntilTurn(storyId, await ask(call));
+}
+
+/** A reply with the words that are being added to it, spaced much as the server will store it. */
+export function continued(text: string, more: string): string {
+  return /^$|^[\s,.;:!?…)\]”’。、]/.test(more) ? text + more : `${text} ${more}`;
+}
+
 export async function retryTurn(storyId: string, failed: Turn): Promise<void> {
   const call = api.POST("/api/v1/stories/{story_id}/turns/{turn_id}/retry", {
     params: ofTurn(storyId, failed),
-    headers: ACCEPT_EVENTS,
-    parseAs: "stream",
+    ...STREAMED,
   });
   await readUntilTurn(storyId, await ask(call));
 }
@@ -62,6 +92,14 @@ async function readUntilTurn(storyId: string, body: Response["body"]): Promise<v
   throw unreachable();
 }
 
+/** One that rewrites a message stays as it was streamed until the timeline is read again. */
+function showReply(storyId: string, turnId: string, reply: Message): void {
+  const turn = cache.getQueryData<Story>(storyKey(storyId))?.last_turn;
+  if (turn?.id !== turnId || turn.kind !== "reply") return;
+  showTurn(storyId, { ...turn, state: "done", reply_id: reply.id });
+  showMessage(storyId, reply);
+}
+
 /** The text of a turn's reply so far. It stays after the turn ends, until the next one begins. */
 export function useReplyText(storyId: string, turn: Turn | null): string {
   const [reply, setReply] = useState({ turnId: "", text: "" });
@@ -88,7 +126,7 @@ export function useReplyText(storyId: string, turn: Turn | null): string {
         );
       });
       source.addEventListener("reply", ({ data }) => {
-        showMessage(storyId, JSON.parse(data));
+        showReply(storyId, turnId, JSON.parse(data));
         end();
       });
       source.addEventListener("error", (event) => {

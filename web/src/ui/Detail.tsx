@@ -4,6 +4,9 @@ const LABELS: Record<string, string> = {
   api_key: "the API key",
   base_url: "the address",
   context_tokens: "context size",
+  min_reinforcements: "evidence needed",
+  min_sessions: "sessions needed",
+  window_days: "within days",
   reply_tokens: "reply size",
 };
 

@@ -1,14 +1,18 @@
 import { X } from "lucide-react";
 
-export function PanelBar({ title, onClose }: { title: string; onClose?: () => void }) {
+export function PanelBar({ title, onClose }: { title: string; onClose: () => void }) {
   return (
     <header className="bar">
       <h2 className="grow one-line">{title}</h2>
-      {onClose && (
-        <button type="button" className="button plain" aria-label="Close" onClick={onClose}>
-          <X />
-        </button>
-      )}
+      <CloseButton onClose={onClose} />
     </header>
+  );
+}
+
+export function CloseButton({ onClose }: { onClose: () => void }) {
+  return (
+    <button type="button" className="button plain" aria-label="Close" onClick={onClose}>
+      <X />
+    </button>
   );
 }

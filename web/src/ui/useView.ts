@@ -10,6 +10,13 @@ export type View = {
   memory?: string;
   /** The reply whose prompt is open. */
   prompt?: string;
+  /** The margin's tab, when it is not Memory, and whether Memory lists what is set aside. */
+  tab?: "scene" | "threads";
+  hidden?: "shown";
+  dialog?: "cast" | "policy";
+  /** The character whose eyes the story is seen through, and the message that it is seen as of. */
+  as?: string;
+  until?: string;
   /** The character chosen during the first run. */
   character?: string;
 };

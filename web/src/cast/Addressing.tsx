@@ -1,0 +1,81 @@
+import { ChevronDown } from "lucide-react";
+import type { Story } from "../api/types";
+import { NARRATOR, personIn } from "../story/stories";
+import type { Address } from "../story/turns";
+import { Menu, MenuItem } from "../ui/Menu";
+import { useStored } from "../ui/stored";
+import { listed } from "../ui/wording";
+
+/** Who could answer a line with this audience. */
+function responders(story: Story, audience: string[] | undefined) {
+  const here = story.cast.filter(({ present }) => present);
+  return [...here, ...(story.settings.narrator ? [NARRATOR] : [])].filter(
+    ({ id }) => !audience || audience.includes(id),
+  );
+}
+
+/**
+ * It is kept with the draft. A whisper stays one until the player says otherwise, even when its
+ * hearers leave: falling back to everyone would tell the secret.
+ */
+export function useAddress(story: Story): [Address, (address: Address) => void] {
+  const [stored, store] = useStored(`address:${story.id}`);
+  const { audience, speaker_id }: Address = JSON.parse(stored || "{}");
+  const responder = responders(story, audience).find(({ id }) => id === speaker_id);
+  return [{ audience, speaker_id: responder?.id }, (address) => store(JSON.stringify(address))];
+}
+
+/** Who hears the player's line and who answers it, where there is a choice. */
+export function Addressing({ story }: { story: Story }) {
+  const [address, setAddress] = useAddress(story);
+  const { audience = [], speaker_id } = address;
+  if (story.cast.length === 1 && !story.settings.narrator && !address.audience) return null;
+
+  const hearers = new Set([...responders(story, undefined).map(({ id }) => id), ...audience]);
+  const nameOf = (id: string) => personIn(story, id).name;
+  function toggle(id: string) {
+    const next = audience.includes(id) ? audience.filter((each) => each !== id) : [...audience, id];
+    setAddress({ speaker_id, audience: next.length ? next : undefined });
+  }
+
+  return (
+    <>
+      <Menu face={<Face label="to" value={listed(audience.map(nameOf)) || "everyone"} />}>
+        <MenuItem chosen={!address.audience} onClick={() => setAddress({ speaker_id })}>
+          Everyone present
+        </MenuItem>
+        <p>Or whisper to</p>
+        {[...hearers].map((id) => (
+          <MenuItem key={id} chosen={audience.includes(id)} staysOpen onClick={() => toggle(id)}>
+            {nameOf(id)}
+          </MenuItem>
+        ))}
+      </Menu>
+      <Menu face={<Face label="reply" value={speaker_id ? nameOf(speaker_id) : "auto"} />}>
+        <p>Automatic: whoever you name, or else each in turn.</p>
+        {[{ id: undefined, name: "Automatic" }, ...responders(story, address.audience)].map(
+          ({ id, name }) => (
+            <MenuItem
+              key={id ?? ""}
+              chosen={id === speaker_id}
+              onClick={() => setAddress({ ...address, speaker_id: id })}
+            >
+              {name}
+            </MenuItem>
+          ),
+        )}
+      </Menu>
+    </>
+  );
+}
+
+function Face({ label, value }: { label: string; value: string }) {
+  return (
+    <>
+      <span className="one-line">
+        {label}: <bdi>{value}</bdi>
+      </span>
+      <ChevronDown />
+    </>
+  );
+}

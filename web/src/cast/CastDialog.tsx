@@ -1,0 +1,120 @@
+import { BookOpen, Eye, Plus, UserMinus } from "lucide-react";
+import { Link } from "wouter";
+import type { Story } from "../api/types";
+import { Avatar, hueOf } from "../characters/Avatar";
+import { useCharacters } from "../characters/characters";
+import { Outcome, useActs } from "../story/acts";
+import { look } from "../story/looking";
+import { Dialog } from "../ui/Dialog";
+import { Loaded } from "../ui/Loaded";
+import { Menu, MenuItem } from "../ui/Menu";
+import { PanelBar } from "../ui/PanelBar";
+import { closeView } from "../ui/useView";
+import { grantPast, join, leave, setNarrator, setPresent } from "./company";
+import "./cast.css";
+
+export function CastDialog({ story }: { story: Story }) {
+  const { act, isActing } = useActs();
+  const close = () => closeView("dialog");
+  return (
+    <Dialog label="Cast" className="narrow cast" onClose={close}>
+      <PanelBar title="Cast" onClose={close} />
+      <div className="scroll stack">
+        <p className="quiet small">A character knows only what was said while they were here.</p>
+        <ul className="ruled">
+          {story.cast.map((member) => (
+            <Member key={member.id} story={story} member={member} />
+          ))}
+          <li>
+            <label className="check">
+              <input
+                type="checkbox"
+                checked={story.settings.narrator ?? false}
+                onChange={({ target: { checked } }) =>
+                  isActing || act(() => setNarrator(story, checked))
+                }
+              />
+              <span>
+                Narrator{" "}
+                <span className="quiet">· can be asked to answer, and hears all but whispers</span>
+              </span>
+            </label>
+          </li>
+        </ul>
+        <Newcomers story={story} />
+      </div>
+      <footer>
+        <Outcome />
+      </footer>
+    </Dialog>
+  );
+}
+
+function Member({ story, member }: { story: Story; member: Story["cast"][number] }) {
+  const { act, isActing } = useActs();
+  return (
+    <li className="member" aria-label={member.name}>
+      <Avatar person={member} size="small" />
+      <bdi className={`grow one-line ${member.present ? "who" : "quiet"}`} style={hueOf(member)}>
+        {member.name}
+      </bdi>
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={member.present}
+          onChange={() => isActing || act(() => setPresent(story, member, !member.present))}
+        />
+        Here
+      </label>
+      <button type="button" className="button plain" onClick={() => look({ as: member.id })}>
+        <Eye /> See as
+      </button>
+      <Menu label="More for this character">
+        <MenuItem icon={<BookOpen />} onClick={() => act(() => grantPast(story, member))}>
+          Tell them the story so far
+        </MenuItem>
+        <MenuItem
+          icon={<UserMinus />}
+          disabled={story.cast.length === 1}
+          onClick={() => act(() => leave(story, member))}
+        >
+          Remove from the cast
+        </MenuItem>
+      </Menu>
+    </li>
+  );
+}
+
+function Newcomers({ story }: { story: Story }) {
+  const { act, isActing } = useActs();
+  const characters = useCharacters();
+  const isIn = (people: { id: string }[], id: string) => people.some((each) => each.id === id);
+  return (
+    <section className="stack tight" aria-label="Add to the cast">
+      <h3 className="caps quiet">Add to the cast</h3>
+      <Loaded query={characters}>
+        {(all) => (
+          <ul className="character-grid">
+            {[...story.former_cast, ...all.filter(({ id }) => !isIn(story.former_cast, id))]
+              .filter(({ id }) => !isIn(story.cast, id))
+              .map((person) => (
+                <li key={person.id}>
+                  <button type="button" onClick={() => isActing || act(() => join(story, person))}>
+                    <Avatar person={person} size="small" />
+                    <bdi className="grow one-line">{person.name}</bdi>
+                    {isIn(story.former_cast, person.id) && (
+                      <span className="quiet small">was here</span>
+                    )}
+                    <Plus className="quiet" />
+                  </button>
+                </li>
+              ))}
+          </ul>
+        )}
+      </Loaded>
+      <p className="quiet small">
+        For someone new, <Link href="/characters">add a character</Link> first.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, ask, ofMemory } from "../api/client";
+import type { Memory, Story } from "../api/types";
+import { type Act, useActs } from "../story/acts";
+import { partKey } from "../story/stories";
+import { Loaded } from "../ui/Loaded";
+import { verdictsOn } from "./verdicts";
+
+type Props = { story: Story; challenger: Memory; holderId: string };
+
+/** Two claims that cannot both hold. Canon wins until the player says otherwise. */
+export function Conflict({ story, challenger, holderId }: Props) {
+  const { act, isActing } = useActs();
+  const { keep, merge, retcon } = verdictsOn(story.id, challenger);
+  const holder = useQuery({
+    queryKey: partKey(story.id, "memory", holderId),
+    queryFn: () => {
+      const params = ofMemory(story.id, holderId);
+      return ask(api.GET("/api/v1/stories/{story_id}/memories/{memory_id}", { params }));
+    },
+  });
+  const choice = (label: string, look: string, chosen: Act, title?: string) => (
+    <button
+      type="button"
+      className={`button ${look}`}
+      title={title}
+      disabled={isActing}
+      onClick={() => act(chosen)}
+    >
+      {label}
+    </button>
+  );
+  const keepCanon = async () => ({
+    ...(await retcon("non-canon")),
+    said: "Kept canon. The other is set aside.",
+  });
+
+  return (
+    <Loaded query={holder}>
+      {({ text }) => (
+        <div className="conflict">
+          <div>
+            <p className="caps quiet">Canon</p>
+            <p className="memory-text" dir="auto">
+              {text}
+            </p>
+            {choice("Keep canon", "", keepCanon)}
+          </div>
+          <div>
+            <p className="caps quiet">New</p>
+            <p className="memory-text" dir="auto">
+              {challenger.text}
+            </p>
+            {choice("Keep the new", "", () => keep(false))}
+          </div>
+          {choice("Keep both", "plain", () => keep(true), "Both are true")}
+          {choice("Merge", "plain", () => merge(holderId), "They say the same thing")}
+        </div>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,46 @@
+/** What the API says of a memory, in a player's words. */
+
+import type { Memory } from "../api/types";
+
+export const STANDINGS: Record<Memory["standing"], string> = {
+  current: "",
+  past: "Used to be true",
+  denied: "Denied since",
+  conflict: "Clashes with canon",
+  forgotten: "Forgotten",
+};
+
+export const STATUSES: Record<Memory["status"], string> = {
+  true: "True",
+  dream: "A dream",
+  "alternate-timeline": "Another timeline",
+  "non-canon": "Not canon",
+  "deleted-scene": "A deleted scene",
+};
+
+/** Why a memory changed, by the type of the event that changed it. */
+export const CAUSES: Record<string, string> = {
+  "memory.written": "You wrote it",
+  "memory.pinned": "You pinned it",
+  "memory.demoted": "You demoted it",
+  "memory.forgotten": "You forgot it",
+  "memory.retconned": "You retconned it",
+  "memory.reworded": "You reworded it",
+  "memory.shared": "You changed who knows",
+  "memory.kept": "You settled a conflict",
+  "memory.merged": "You merged another into it",
+  "action.undone": "You undid something",
+  "evidence.recorded": "A line was read",
+  "message.written": "The story went on",
+  "message.edited": "A line was edited",
+  "message.deleted": "A line was deleted",
+  "message.restored": "A line was restored",
+  "path.changed": "Another alternative was chosen",
+  "policy.set": "The rules for canon changed",
+  "story.created": "The story was forked",
+};
+
+/** All that is unusual about it. */
+export function remarks({ standing, status }: Pick<Memory, "standing" | "status">): string[] {
+  return [STANDINGS[standing], status === "true" ? "" : STATUSES[status]].filter(Boolean);
+}

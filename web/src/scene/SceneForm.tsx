@@ -1,0 +1,53 @@
+import { useState } from "react";
+import type { SceneItem, Story } from "../api/types";
+import { Field, SelectField } from "../ui/Field";
+import { LineForm } from "../ui/LineForm";
+
+export type Entry = Pick<SceneItem, "kind" | "who" | "value">;
+
+export const KINDS: Record<Entry["kind"], string> = {
+  place: "Place",
+  time: "Time",
+  mood: "Mood",
+  hazard: "Hazard",
+  object: "Object",
+  holds: "Someone holds",
+  wears: "Someone wears",
+};
+
+type Props = {
+  story: Story;
+  name: string;
+  old?: Entry;
+  onSubmit: (entry: Entry) => Promise<void>;
+  onClose: () => void;
+};
+
+export function SceneForm({ story, name, old, onSubmit, onClose }: Props) {
+  const [kind, setKind] = useState(old?.kind ?? "object");
+  return (
+    <LineForm
+      name={name}
+      label="What it is"
+      initial={old?.value}
+      submit="Save"
+      onSubmit={(value, read) => onSubmit({ kind, value, who: read("who") || null })}
+      onClose={onClose}
+    >
+      <SelectField
+        label="Kind"
+        value={kind}
+        onChange={({ target }) => setKind(target.value as Entry["kind"])}
+      >
+        {Object.entries(KINDS).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </SelectField>
+      {(kind === "holds" || kind === "wears") && (
+        <Field label="Who" name="who" required defaultValue={old?.who ?? story.persona.name} />
+      )}
+    </LineForm>
+  );
+}

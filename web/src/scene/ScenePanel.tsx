@@ -1,0 +1,124 @@
+import { useQuery } from "@tanstack/react-query";
+import { Pencil, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, ask, inStory } from "../api/client";
+import type { SceneItem, Story } from "../api/types";
+import { Quote } from "../memory/Quote";
+import { TIERS, TierMark } from "../memory/TierMark";
+import { type Done, undoing, useActs } from "../story/acts";
+import { useIsLooking, useLooking } from "../story/looking";
+import { partKey } from "../story/stories";
+import { Loaded } from "../ui/Loaded";
+import { Menu, MenuItem } from "../ui/Menu";
+import { type Entry, KINDS, SceneForm } from "./SceneForm";
+
+const SCENE = "/api/v1/stories/{story_id}/scene";
+const ONE_AT_A_TIME = ["place", "time", "mood"];
+
+const keyOf = ({ kind, who, value }: Entry) => JSON.stringify([kind, who ?? null, value]);
+
+/** The whole scene is sent, so it starts from the server's, which may be newer than the page's. */
+async function change(storyId: string, old?: Entry, next?: Entry): Promise<Done> {
+  const params = inStory(storyId);
+  const kept = (await ask(api.GET(SCENE, { params }))).items
+    .filter((item) => !old || keyOf(item) !== keyOf(old))
+    .filter(({ kind }) => kind !== next?.kind || !ONE_AT_A_TIME.includes(kind))
+    .map(({ kind, who, value }) => ({ kind, who, value }));
+  const body = { items: next ? [...kept, next] : kept };
+  const { action_id } = await ask(api.PUT(SCENE, { params, body }));
+  return {
+    said: "The scene is changed, for those who are here.",
+    undo: undoing(storyId, action_id),
+  };
+}
+
+export function ScenePanel({ story }: { story: Story }) {
+  const query = useLooking();
+  const canChange = !useIsLooking();
+  const { act } = useActs();
+  const [editing, setEditing] = useState("");
+  const scene = useQuery({
+    queryKey: partKey(story.id, "scene", query),
+    queryFn: () => ask(api.GET(SCENE, { params: { ...inStory(story.id), query } })),
+  });
+
+  const form = (old?: Entry) => (
+    <SceneForm
+      story={story}
+      name={`scene:${story.id}:${editing}`}
+      old={old}
+      onSubmit={async (next) => {
+        const done = await change(story.id, old, next);
+        act(async () => done);
+      }}
+      onClose={() => setEditing("")}
+    />
+  );
+
+  const row = (item: SceneItem) => (
+    <li key={keyOf(item)} className="memory">
+      <TierMark tier="reflex" />
+      {canChange && editing === keyOf(item) ? (
+        form(item)
+      ) : (
+        <div className="stack tight">
+          <div className="memory-head">
+            <p className="memory-text" dir="auto">
+              <span className="caps quiet">
+                {item.who ? `${item.who} ${item.kind}` : KINDS[item.kind]}
+              </span>{" "}
+              {item.value}
+            </p>
+            {canChange && (
+              <Menu label="Change this">
+                <MenuItem icon={<Pencil />} onClick={() => setEditing(keyOf(item))}>
+                  Edit
+                </MenuItem>
+                <MenuItem icon={<Trash2 />} onClick={() => act(() => change(story.id, item))}>
+                  Remove
+                </MenuItem>
+              </Menu>
+            )}
+          </div>
+          {item.message_id && item.quote ? (
+            <Quote text={item.quote} messageId={item.message_id} />
+          ) : (
+            <p className="memory-facts quiet">Set by you</p>
+          )}
+        </div>
+      )}
+    </li>
+  );
+
+  return (
+    <section className="scroll memory-panel stack tight" aria-label="Scene">
+      <h3 className="tier-heading quiet">
+        <span className="caps">{TIERS.reflex.name}:</span> {TIERS.reflex.meaning}
+      </h3>
+      <Loaded query={scene}>
+        {({ items }) =>
+          items.length ? (
+            <ul>
+              {Object.keys(KINDS).flatMap((kind) =>
+                items.filter((item) => item.kind === kind).map(row),
+              )}
+            </ul>
+          ) : (
+            <p className="quiet small">
+              The place, the time, what lies about and what people hold are noted here as you play,
+              and go into every prompt.
+            </p>
+          )
+        }
+      </Loaded>
+      {canChange &&
+        (editing === "new" ? (
+          form()
+        ) : (
+          <button type="button" className="button plain" onClick={() => setEditing("new")}>
+            <Plus /> Add to the scene
+          </button>
+        ))}
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+import type { Story } from "../api/types";
+import { BackgroundWork } from "../memory/BackgroundWork";
+import { MemoryPanel } from "../memory/MemoryPanel";
+import type { Memories } from "../memory/memories";
+import { Remember } from "../memory/Remember";
+import { ScenePanel } from "../scene/ScenePanel";
+import { ThreadsPanel } from "../scene/ThreadsPanel";
+import type { Panel } from "../shell/SidePanel";
+import { CloseButton } from "../ui/PanelBar";
+import { changeView, useView, type View } from "../ui/useView";
+import { Outcome } from "./acts";
+import { useIsLooking } from "./looking";
+
+const TABS: [View["tab"], string][] = [
+  [undefined, "Memory"],
+  ["scene", "Scene"],
+  ["threads", "Threads"],
+];
+
+type Props = { story: Story; memories: Memories; panel: Panel };
+
+export function Margin({ story, memories, panel }: Props) {
+  const view = useView();
+  const tab = TABS.find(([each]) => each === view.tab)?.[0];
+  const isLooking = useIsLooking();
+  return (
+    <>
+      <header className="bar">
+        <nav className="tabs grow">
+          {TABS.map(([each, name]) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={each === tab}
+              onClick={() => changeView({ tab: each }, { replace: true })}
+            >
+              {name}
+            </button>
+          ))}
+        </nav>
+        {!panel.docked && <CloseButton onClose={panel.close} />}
+      </header>
+      {!tab && <MemoryPanel story={story} memories={memories} />}
+      {tab === "scene" && <ScenePanel story={story} />}
+      {tab === "threads" && <ThreadsPanel story={story} />}
+      {!isLooking && (
+        <footer className="memory-footer stack tight">
+          <Outcome />
+          <BackgroundWork story={story} />
+          {!tab && <Remember storyId={story.id} />}
+        </footer>
+      )}
+    </>
+  );
+}

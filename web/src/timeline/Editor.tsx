@@ -1,0 +1,72 @@
+import { useMutation } from "@tanstack/react-query";
+import { type KeyboardEvent, useEffect, useRef } from "react";
+import type { Message } from "../api/types";
+import { refreshStory, useOpenStory } from "../story/stories";
+import { Form } from "../ui/Form";
+import { ProblemNote } from "../ui/ProblemNote";
+import { edit } from "./changes";
+import { keepEdit, useEdits } from "./useEdits";
+
+export function Editor({ message }: { message: Message }) {
+  const story = useOpenStory();
+  const { text, revision } = useEdits(story.id)[message.id] ?? message;
+  const box = useRef<HTMLTextAreaElement>(null);
+  const close = () => keepEdit(story.id, message.id, undefined);
+  const save = useMutation({
+    // Once the newer text has been shown below, saving replaces it knowingly.
+    mutationFn: () => edit(story.id, message.id, { text, revision: message.revision }),
+    onSuccess: close,
+    onSettled: () => void refreshStory(story.id),
+  });
+  const isStale = revision !== message.revision && !save.isPending;
+
+  useEffect(() => {
+    box.current?.focus();
+    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+  }, []);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+      box.current?.form?.requestSubmit();
+    if (event.key === "Escape" && text === message.text) close();
+  }
+
+  return (
+    <Form className="editor stack tight" onSubmit={() => save.mutate()}>
+      <div className="composer-box">
+        <div className="composer-text" data-text={text}>
+          <textarea
+            ref={box}
+            dir="auto"
+            aria-label="The message"
+            value={text}
+            onChange={({ target }) =>
+              keepEdit(story.id, message.id, { text: target.value, revision })
+            }
+            onKeyDown={onKeyDown}
+          />
+        </div>
+      </div>
+      {isStale ? (
+        <div className="note" role="alert">
+          <p>
+            <strong>This message was changed elsewhere.</strong> Your text is kept. It now reads:
+          </p>
+          <p className="memory-text" dir="auto">
+            {message.text}
+          </p>
+        </div>
+      ) : (
+        <ProblemNote title="Not saved; your text is kept." problem={save.error} />
+      )}
+      <div className="row">
+        <button type="submit" className="button primary" disabled={save.isPending || !text.trim()}>
+          {isStale ? "Replace it" : "Save"}
+        </button>
+        <button type="button" className="button plain" onClick={close}>
+          Cancel
+        </button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,137 @@
+import {
+  GitBranch,
+  History,
+  MessageSquareText,
+  Pencil,
+  RefreshCw,
+  ScanText,
+  StepForward,
+  Trash2,
+} from "lucide-react";
+import { useState } from "react";
+import type { Message } from "../api/types";
+import { useActs } from "../story/acts";
+import { look, useIsLooking } from "../story/looking";
+import { isWriting, useOpenStory } from "../story/stories";
+import { continueReply, regenerate } from "../story/turns";
+import { LineForm } from "../ui/LineForm";
+import { Menu, MenuItem } from "../ui/Menu";
+import { changeView } from "../ui/useView";
+import { Alternatives } from "./Alternatives";
+import { fork, remove, restore } from "./changes";
+import { keepEdit } from "./useEdits";
+import "./timeline.css";
+
+/** All that can be done to a message. */
+export function MessageFooter({ message, ending }: { message: Message; ending?: string }) {
+  const story = useOpenStory();
+  const { act, isActing } = useActs();
+  const canChange = !useIsLooking();
+  const [asksForNote, setAsksForNote] = useState(false);
+  const isReply = message.speaker_id !== story.persona.id;
+  const busy = isWriting(story);
+  const { id, text, revision } = message;
+  const startEdit = () => keepEdit(story.id, id, { text, revision });
+
+  return (
+    <>
+      <footer className="quiet small">
+        <span className="grow one-line">{ending}</span>
+        <span className="actions">
+          {canChange && (
+            <button
+              type="button"
+              className="button plain"
+              disabled={busy}
+              onClick={isReply ? () => isActing || act(() => regenerate(story.id, id)) : startEdit}
+            >
+              {isReply ? <RefreshCw /> : <Pencil />} {isReply ? "Regenerate" : "Edit"}
+            </button>
+          )}
+          <Menu label="More for this message">
+            {canChange && isReply && (
+              <>
+                <MenuItem
+                  icon={<MessageSquareText />}
+                  disabled={busy}
+                  onClick={() => setAsksForNote(true)}
+                >
+                  Regenerate with a note
+                </MenuItem>
+                <MenuItem
+                  icon={<StepForward />}
+                  disabled={busy}
+                  onClick={() => act(() => continueReply(story.id, id))}
+                >
+                  Continue
+                </MenuItem>
+                <MenuItem icon={<Pencil />} disabled={busy} onClick={startEdit}>
+                  Edit
+                </MenuItem>
+              </>
+            )}
+            {canChange && (
+              <>
+                <MenuItem
+                  icon={<Trash2 />}
+                  disabled={busy}
+                  onClick={() => act(() => remove(story.id, message))}
+                >
+                  Delete
+                </MenuItem>
+                <hr />
+              </>
+            )}
+            <MenuItem
+              icon={<GitBranch />}
+              disabled={isActing}
+              onClick={() => act(() => fork(story.id, message))}
+            >
+              Fork from here
+            </MenuItem>
+            <MenuItem icon={<History />} onClick={() => look({ until: id })}>
+              See as of here
+            </MenuItem>
+            {message.finish && (
+              <MenuItem icon={<ScanText />} onClick={() => changeView({ prompt: id })}>
+                What the model saw
+              </MenuItem>
+            )}
+          </Menu>
+        </span>
+        {canChange && <Alternatives message={message} />}
+      </footer>
+      {asksForNote && (
+        <LineForm
+          name={`feedback:${story.id}:${id}`}
+          label="What should be different?"
+          hint="For this reply only. It is not remembered."
+          submit="Regenerate"
+          onSubmit={(feedback) => regenerate(story.id, id, feedback)}
+          onClose={() => setAsksForNote(false)}
+        />
+      )}
+    </>
+  );
+}
+
+/** A deleted message keeps its place, since it and its alternatives can be had back. */
+export function Deleted({ message }: { message: Message }) {
+  const story = useOpenStory();
+  const { act } = useActs();
+  return (
+    <div className="deleted offer">
+      <p>Message deleted.</p>
+      <button
+        type="button"
+        className="button plain"
+        disabled={isWriting(story)}
+        onClick={() => act(() => restore(story.id, message))}
+      >
+        Undo
+      </button>
+      <span className="grow" />
+      <Alternatives message={message} />
+    </div>
+  );
+}
