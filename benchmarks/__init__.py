@@ -1,0 +1,1 @@
+"""Measurements, each run as a module from the root of the checkout."""
