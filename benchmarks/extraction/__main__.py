@@ -30,6 +30,8 @@ from canonry_models.client import ModelClient
 CONTEXT_TOKENS = 2_048
 REPLY_TOKENS = 680
 UNREADABLE = ("bad_answer", "empty_reply")
+# On a CPU, one call can stall for minutes while the prompt of another is read.
+PATIENT = Limits(first_word_seconds=1_800, silence_seconds=1_800)
 COLUMNS = (
     "Kind | Precision before | Precision after | Recall before | Recall after | False removed | "
     "True kept"
@@ -45,7 +47,7 @@ async def ask(server: Server, model: str, split: str, folder: Path, at_once: int
             path.write_bytes(msgspec.json.encode(await answer_to(exchange, models, server, model)))
             print(f"Read {path.stem}", file=sys.stderr)
 
-    async with aclosing(ModelClient(Limits())) as models:
+    async with aclosing(ModelClient(PATIENT)) as models:
         await asyncio.gather(*(work(models) for _ in range(at_once)))
 
 

@@ -1,8 +1,8 @@
 """Judging a statement against an exchange's labels. Nothing here comes from the gate.
 
-A label is `KIND SUBJECT: WORDS`, as in `fact Noor|sister: sister + lisbon`. A statement matches when
-its subject has one of the subjects, and its text has a word that begins with each of the words. `|`
-parts alternatives, and a leading `not` marks a denial. Whatever matches no label is false.
+A label is `KIND SUBJECT: WORDS`, as in `fact Noor|sister: sister + lisbon`. A statement matches
+if its subject has one of the subjects, and its text has a word that begins with each of the words.
+`|` parts alternatives, and a leading `not` marks a denial. Whatever matches no label is false.
 """
 
 import re

@@ -26,8 +26,9 @@ _SPECIES = (
 # Words that leave no doubt, whatever the model chose. The value follows them.
 _LEADS = {
     "home": any_of(
-        r"(?:lives?|living|resides?|dwells?|settled)(?: now| alone)? (?:in|at|on)"
-        r"|(?:moved|relocated)(?: house| back)? to|home is(?: now)?(?: in)?"
+        r"(?:lives?|living|resides?|dwells?)(?: now| alone)? (?:in|at|on)"
+        r"(?= (?:the |an? |(?-i:[A-Z])))"
+        r"|(?:moved|relocated)(?: house| back)? to(?= (?-i:[A-Z])\w++(?!['’]s))|home is(?: now)?"
     ),
     "birthday": any_of(
         rf"birthday(?:['’]s| is| falls)(?: on| in)?|born (?:on|in(?= (?:{_MONTH})))"
@@ -43,7 +44,9 @@ _SIGNS = {
     ),
     "birthday": any_of("birthday"),
     "birthplace": any_of(f"(?:{_IS}|comes?|hails?) from"),
-    "home": any_of("lives?|(?:my|your|his|her|our|their) home"),
+    "home": any_of(
+        r"lives? (?:in|at|on|above|by|near)|my home|moved to(?! the| an? | my| h[ie][sr])"
+    ),
     "occupation": any_of(rf"by trade|for a living|{_IS} (?:\w++[ '’]){{0,4}}(?:{_TRADES})"),
     "species": any_of(rf"{_IS} (?:\w++[ -]){{0,3}}(?:{_SPECIES})"),
     "partner": any_of("wife|husband|spouse|married|girlfriend|boyfriend|fianc[eé]e?|dating"),
@@ -53,18 +56,28 @@ _SIGNS = {
     "owns": any_of("owns?|have|has|got|keeps?|bought|my|mine|belongs?"),
 }
 _PAST = any_of("used to|once|formerly|will|ll|wants? to|going to")
-_PREPOSITION = re.compile(r"\A(?:in|at|on|to|from) ", re.IGNORECASE)
+_LEAD_IN = re.compile(r"\A(?:(?:is|am|are|was|now|in|at|on|to|from) )++", re.IGNORECASE)
+# Whose age or home a clause gives, when that is not its subject's: "my sister", "Jack's dog".
+_ANOTHERS = re.compile(r"\b(?:my|your|his|her|our|their|\w++['’]s) (\w++)", re.IGNORECASE)
 
 
-def settle(proposed: str, value: str, clause: str) -> tuple[str, str]:
+def settle(proposed: str, value: str, clause: str, subject: str) -> tuple[str, str]:
     """The attribute that an English clause supports, and the value without the words for it."""
     if _PAST.search(clause):
         return OTHER, value
     for attribute, lead in _LEADS.items():
-        found = lead.search(clause)
-        bare = _PREPOSITION.sub("", lead.split(value)[-1].strip())
-        if found and set(terms(clause[found.end() :])[:2]) & set(terms(bare)[:1]):
-            return attribute, bare
-    if proposed in _SIGNS and _SIGNS[proposed].search(clause):
-        return proposed, _PREPOSITION.sub("", value) if proposed in SINGLE_VALUED else value
+        if (found := lead.search(clause)) and _is_own(found, subject):
+            bare = _LEAD_IN.sub("", lead.split(value)[-1].strip())
+            if set(terms(clause[found.end() :])[:2]) & set(terms(bare)[:1]):
+                return attribute, bare
+    found = _SIGNS[proposed].search(clause) if proposed in _SIGNS else None
+    if found and proposed not in SINGLE_VALUED:
+        return proposed, value
+    if found and _is_own(found, subject):
+        return proposed, _LEAD_IN.sub("", value)
     return OTHER, value
+
+
+def _is_own(sign: re.Match[str], subject: str) -> bool:
+    holder = _ANOTHERS.search(sign.string, 0, sign.start())
+    return not holder or holder[1].casefold() in subject.casefold()

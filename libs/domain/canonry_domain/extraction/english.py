@@ -9,8 +9,9 @@ def any_of(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
 
 
-FIRST_PERSON = any_of("i|me|my|mine|myself|we|us|our|ours")
+FIRST_PERSON = any_of("i|im|ive|me|my|mine|myself|we|us|our|ours")
 SECOND_PERSON = any_of("you|your|yours|yourself|thou|thee|thy|ye|yer|ya|u|ur")
+I_OR_YOU = any_of("i|me|my|you|your")
 THIRD_PERSON = any_of("he|him|his|she|her|hers|they|them|their|it|its")
 
 NEGATION = any_of(
@@ -55,3 +56,11 @@ def denies(text: str, wanted: frozenset[str]) -> bool:
     if not after:
         return False
     return len(wanted.intersection(terms(after[0]))) >= len(wanted.intersection(terms(before)))
+
+
+def positive(value: str) -> str:
+    """What a value denies ("not a spy"), or what it sets against a denial ("here, not there")."""
+    before, *after = (part.strip() for part in NEGATION.split(value, maxsplit=1))
+    if before.endswith(","):
+        return before.rstrip(",")
+    return after[0] if after and after[0] else value

@@ -12,7 +12,9 @@ from canonry_domain.recall.terms import terms
 from canonry_domain.text import one_line
 
 
-def judge_fact(proposal: ProposedFact, passage: Passage, briefing: Briefing) -> Fact | Refusal:
+def judge_fact(
+    proposal: ProposedFact, passage: Passage, briefing: Briefing
+) -> list[Fact] | Refusal:
     if not complete(proposal.subject, proposal.fact, proposal.value):
         return "incomplete"
     return passage.check(proposal.quote, proposal.value, lambda at: _check(proposal, at, briefing))
@@ -22,7 +24,7 @@ def _check(proposal: ProposedFact, place: Place, briefing: Briefing) -> Fact | R
     sentence, line = place.sentence, place.line
     value = one_line(proposal.value).rstrip(".")
     if line.english:
-        value = english.NEGATION.split(value)[-1].strip() or value
+        value = english.positive(value)
     if refusal := sentence.unreal or place.doubts(value):
         return refusal
     if not (subject := resolve(proposal.subject, line, briefing)):
@@ -40,7 +42,7 @@ def _check(proposal: ProposedFact, place: Place, briefing: Briefing) -> Fact | R
         denied = english.denies(clause.text, wanted)
         if denied != english.denies(proposal.fact, wanted):
             return "negation_differs"
-        attribute, value = attributes.settle(attribute, value, clause.text)
+        attribute, value = attributes.settle(attribute, value, clause.text, subject.name)
         mode = _mode(mode, sentence.text[: clause.start] + clause.text)
     elif attribute not in attributes.ATTRIBUTES:
         attribute = attributes.OTHER
@@ -48,8 +50,11 @@ def _check(proposal: ProposedFact, place: Place, briefing: Briefing) -> Fact | R
         subject_id=subject.id, subject=subject.name, attribute=attribute, value=value, denied=denied
     )
     text = one_line(proposal.fact)
-    if not (subject.named_in(text) and wording.borne_out(text, place, briefing, subject.name)):
+    stands_alone = subject.named_in(text) and not (line.english and english.I_OR_YOU.search(text))
+    if not (stands_alone and wording.borne_out(text, place, briefing, subject.name)):
         text = wording.compose(claim, place)
+    if wording.own_terms(text, briefing) & line.said.withdrawn - subject.terms:
+        return "withdrawn_echo"
     return Fact(
         message_id=place.message_id, quote=place.quote, claim=claim, mode=mode, wording=text
     )

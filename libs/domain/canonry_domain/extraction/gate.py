@@ -32,38 +32,47 @@ Accepted = Fact | SceneChange | ThreadStep | PresenceHint
 def judge(answer: Answer, exchange: Sequence[Said], briefing: Briefing) -> Findings:
     passage = Passage(exchange)
     steps = [(each, judge_step(each, passage, briefing)) for each in answer.threads]
-    opened = [step for _, step in steps if isinstance(step, ThreadStep) and not step.thread_id]
+    opened = [
+        step
+        for _, found in steps
+        if isinstance(found, list)
+        for step in found
+        if not step.thread_id
+    ]
     # A new place clears the scene, so it goes before whatever is found there.
     items = sorted(answer.scene, key=lambda item: item.kind != "place")
-    verdicts: list[tuple[Proposal, Accepted | Refusal | None]] = [
+    verdicts: list[tuple[Proposal, Sequence[Accepted] | Refusal]] = [
         *((each, _unless(opened, judge_fact(each, passage, briefing))) for each in answer.facts),
         *((each, judge_item(each, passage, briefing)) for each in items),
         *steps,
         *((each, judge_move(each, passage, briefing)) for each in answer.presence),
     ]
-    accepted: dict[Hashable, Accepted] = {}
+    findings: list[Accepted] = []
     refused: list[Refused] = []
     for proposal, verdict in verdicts:
         if isinstance(verdict, str):
             refused.append(Refused(verdict, to_builtins(proposal)))
-        elif verdict:
-            accepted.setdefault(_identity(verdict), verdict)
-    for change in gone(answer.scene, passage, briefing):
-        accepted.setdefault(_identity(change), change)
+        else:
+            findings += verdict
+    accepted: dict[Hashable, Accepted] = {}
+    for finding in (*findings, *gone(answer.scene, passage, briefing)):
+        accepted.setdefault(_identity(finding), finding)
     return Findings(tuple(accepted.values()), tuple(refused))
 
 
-def _unless(opened: Sequence[ThreadStep], fact: Fact | Refusal) -> Fact | Refusal:
+def _unless(opened: Sequence[ThreadStep], facts: list[Fact] | Refusal) -> list[Fact] | Refusal:
     """A promise or a debt has to go when its thread closes, and as a fact it would stay."""
-    if isinstance(fact, str):
-        return fact
-    value = set(terms(fact.claim.value))
-    for step in opened:
-        owed = step.kind in ("promise", "debt") and step.message_id == fact.message_id
-        overlaps = step.quote in fact.quote or fact.quote in step.quote
-        if owed and overlaps and (fact.mode == "promised" or value & set(terms(step.text))):
-            return "kept_as_thread"
-    return fact
+    if isinstance(facts, str):
+        return facts
+    kept = [fact for fact in facts if not any(_says(step, fact) for step in opened)]
+    return kept or "kept_as_thread"
+
+
+def _says(step: ThreadStep, fact: Fact) -> bool:
+    owed = step.kind in ("promise", "debt") and step.message_id == fact.message_id
+    overlaps = step.quote in fact.quote or fact.quote in step.quote
+    shared = set(terms(fact.claim.value)) & set(terms(step.text))
+    return owed and overlaps and (fact.mode == "promised" or bool(shared))
 
 
 def _identity(finding: Accepted) -> Hashable:

@@ -10,7 +10,7 @@ from canonry_domain.extraction.subjects import Subject, people_called
 
 def judge_move(
     proposal: ProposedMove, passage: Passage, briefing: Briefing
-) -> PresenceHint | Refusal:
+) -> list[PresenceHint] | Refusal:
     if not complete(proposal.who):
         return "incomplete"
     people = people_called(proposal.who, briefing.people)

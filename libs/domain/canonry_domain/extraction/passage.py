@@ -136,25 +136,29 @@ class Passage:
         for said in exchange:
             self.lines.append(Line(said, self.lines[-1] if self.lines else None))
 
-    def check(self, quote: str, about: str, check: Callable[[Place], F | Refusal]) -> F | Refusal:
-        """The finding from the first place that has `quote` and passes, or the first refusal."""
+    def check(
+        self, quote: str, about: str, check: Callable[[Place], F | Refusal]
+    ) -> list[F] | Refusal:
+        """A finding from each message where `quote` stands and passes, or the first refusal."""
+        found: list[F] = []
         refusal: Refusal | None = None
-        for place in self._places(quote, frozenset(terms(about))):
-            aside = place.sentence in place.line.asides
-            verdict: F | Refusal = "out_of_character" if aside else check(place)
-            if not isinstance(verdict, str):
-                return verdict
-            refusal = refusal or verdict
-        return refusal or "quote_not_found"
-
-    def _places(self, quote: str, wanted: frozenset[str]) -> Iterator[Place]:
         for line in self.lines:
-            tried: set[Sentence] = set()
-            # The model saw "Name: text", and may have copied the label with the line.
-            words = quote.strip().removeprefix(f"{line.said.speaker}:")
-            for start, end in line.quotable.spans(words):
-                sentence = max(line.under((start, end)), key=lambda each: len(wanted & each.terms))
-                if sentence not in tried:
-                    tried.add(sentence)
-                    first, last = max(start, sentence.span[0]), min(end, sentence.span[1])
-                    yield Place(line.said.text[first:last].strip(), sentence)
+            for place in _places(line, quote, frozenset(terms(about))):
+                aside = place.sentence in line.asides
+                verdict: F | Refusal = "out_of_character" if aside else check(place)
+                if not isinstance(verdict, str):
+                    found.append(verdict)
+                    break
+                refusal = refusal or verdict
+        return found or refusal or "quote_not_found"
+
+
+def _places(line: Line, quote: str, wanted: frozenset[str]) -> Iterator[Place]:
+    tried: set[Sentence] = set()
+    # The model saw "Name: text", and may have copied the label with the line.
+    for start, end in line.quotable.spans(quote.strip().removeprefix(f"{line.said.speaker}:")):
+        sentence = max(line.under((start, end)), key=lambda each: len(wanted & each.terms))
+        if sentence not in tried:
+            tried.add(sentence)
+            first, last = max(start, sentence.span[0]), min(end, sentence.span[1])
+            yield Place(line.said.text[first:last].strip(), sentence)

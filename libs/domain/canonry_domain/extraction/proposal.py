@@ -21,6 +21,7 @@ Refusal = Literal[
     "unknown_subject",
     "wrong_subject",
     "negation_differs",
+    "wrong_kind",
     "kept_as_thread",
     "unknown_thread",
     "already_open",

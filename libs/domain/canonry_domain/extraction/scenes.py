@@ -17,15 +17,15 @@ _CARRIED = ("wears", "holds")
 
 def judge_item(
     proposal: ProposedItem, passage: Passage, briefing: Briefing
-) -> SceneChange | Refusal | None:
-    """None for an item that is only repeated."""
-    verdict: SceneChange | Refusal = "incomplete"
+) -> list[SceneChange] | Refusal:
+    """An item that is only repeated is neither accepted nor refused."""
+    verdict: list[SceneChange] | Refusal = "incomplete"
     if complete(proposal.value):
         verdict = passage.check(
             proposal.quote, proposal.value, lambda at: _check(proposal, at, briefing)
         )
     if isinstance(verdict, str) and any(_same(proposal, each, briefing) for each in briefing.scene):
-        return None
+        return []
     return verdict
 
 

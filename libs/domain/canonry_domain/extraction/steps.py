@@ -2,16 +2,26 @@
 
 from canonry_domain.extraction import wording
 from canonry_domain.extraction.briefing import Briefing, OpenThread
+from canonry_domain.extraction.english import any_of
 from canonry_domain.extraction.findings import ThreadStep
 from canonry_domain.extraction.passage import Passage, Place
 from canonry_domain.extraction.proposal import ProposedStep, Refusal, complete
 from canonry_domain.recall.terms import normal, terms
 from canonry_domain.text import one_line
 
+# Words without which an English sentence opens no thread of this kind.
+_SIGNS = {
+    "promise": any_of(
+        "will|ll|shall|won|going to|gonna|promise[sd]?|swears?|swore|vows?|vowed|word|oath|deal"
+    ),
+    "debt": any_of("owe[sd]?|debt|(?:re)?pay|lends?|lent|loan\\w*+|borrow\\w*+|favou?r|tab"),
+}
+_UNDONE = any_of(r"(?:not|never|\w{2,6}n['’]t) (?:yet|(?:been )?(?:re)?pa(?:y|id)|done|kept)")
+
 
 def judge_step(
     proposal: ProposedStep, passage: Passage, briefing: Briefing
-) -> ThreadStep | Refusal:
+) -> list[ThreadStep] | Refusal:
     if not complete(proposal.text):
         return "incomplete"
     listed = _listed(proposal.text, briefing)
@@ -31,6 +41,9 @@ def judge_step(
 def _open(proposal: ProposedStep, place: Place, briefing: Briefing) -> ThreadStep | Refusal:
     if place.sentence.unreal == "question" and proposal.kind != "question":
         return "question"
+    sign = _SIGNS.get(proposal.kind)
+    if sign and place.line.english and not sign.search(place.sentence.text):
+        return "wrong_kind"
     wanted = wording.own_terms(proposal.text, briefing)
     if wanted & place.line.said.withdrawn:
         return "withdrawn_echo"
@@ -50,7 +63,9 @@ def _open(proposal: ProposedStep, place: Place, briefing: Briefing) -> ThreadSte
 def _advance(proposal: ProposedStep, thread: OpenThread, place: Place) -> ThreadStep | Refusal:
     if proposal.state == "closed" and (refusal := place.sentence.unreal):
         return refusal
-    if place.line.said.withdrawn.intersection(terms(place.quote)):
+    if proposal.state == "closed" and _UNDONE.search(place.sentence.text):
+        return "negation_differs"
+    if place.line.said.withdrawn & place.sentence.terms & set(terms(thread.text)):
         return "withdrawn_echo"
     return ThreadStep(
         message_id=place.message_id,

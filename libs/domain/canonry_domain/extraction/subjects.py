@@ -17,10 +17,13 @@ _FRAME = any_of(
     "(?:i|you|we|they) (?:think|know|knew|heard?|believe|suspect|reckon|guess|swear|say|said|bet)"
     "(?: that)?(?= +(?-i:[A-Z])| (?:the|my|your|his|her|he|she|they|you)\\b)"
 )
-_POSSESSED = re.compile(r"\b(?:my|our|your|thy|yer) ((?:\w++ ?){1,3})", re.IGNORECASE)
-_NAME = re.compile(r"\b[A-Z][a-z]++")
-_VERB_FIRST = re.compile(r"\W*+(?:[a-z]|\w{2,20}(?:ed|ing)\b|Born\b|Been\b|Name['’]s\b|Am\b)")
-_THING_FIRST = re.compile(r"\W*+(?:(?:and|but|so) )?(?:the|an?|this|that|there)\b", re.IGNORECASE)
+_POSSESSED = re.compile(r"(?:my|our|your|thy|yer|his|her|their|['’]s) ((?:\w++ ?){1,3})", re.I)
+_GENITIVE = re.compile(r"\b(\w++)(['’]s)\b")
+# How a clause begins when it leaves its subject unsaid: "and keeps bees", "Born in Harrow".
+_VERB_FIRST = re.compile(
+    r"\W*+(?i:(?:and|but|so|though) )?+"
+    r"(?!(?:the|an?|this|that|there)\b)(?:[a-z]|\w{2,20}(?:ed|ing)\b|(?:Born|Been|Am|Name)\b)"
+)
 
 
 class Subject(Struct, frozen=True):
@@ -69,7 +72,7 @@ def _other(name: str, line: Line, briefing: Briefing) -> Subject | None:
     ]
     if len(longer) == 1:
         return Subject(None, longer[0])
-    names = {term for person in briefing.people for term in terms(person.name)}
+    names = {term for each in briefing.people if each.present for term in terms(each.name)}
     return Subject(None, name) if wanted and wanted - names <= line.terms else None
 
 
@@ -80,44 +83,54 @@ def agrees(
     if not sentence.line.english:
         return True
     speaks = subject.id == sentence.line.said.speaker_id
+    hears = not speaks and any(each.id == subject.id and each.present for each in briefing.people)
     for text in _leading_to(clause, sentence, briefing):
         if subject.named_in(text):
-            return True
+            owner = next((at for at in _GENITIVE.finditer(text) if subject.named_in(at[1])), None)
+            return not owner or _keeps_possessed(text, owner.start(2), told)
         first, second = FIRST_PERSON.search(text), SECOND_PERSON.search(text)
-        if own := first if speaks else second if subject.id else None:
-            # "My sister lives in Harrow" does not say where the speaker lives.
-            owned = _POSSESSED.match(text, own.start())
-            return not owned or not set(terms(owned[1])[:2]).isdisjoint(terms(told))
-        if THIRD_PERSON.search(text):
-            return _is_antecedent(subject, sentence)
+        if own := first if speaks else second if hears else None:
+            return _keeps_possessed(text, own.start(), told)
+        if third := THIRD_PERSON.search(text):
+            return _is_antecedent(subject, sentence) and _keeps_possessed(text, third.start(), told)
         if first or second:
+            # In narration, a line of dialogue belongs to whoever its sentence names.
+            return bool(first) and _narrated(sentence, briefing) and subject.named_in(sentence.text)
+        if not _VERB_FIRST.match(text) and not _keeps_first_word(text, told):
             return False
-    return speaks and bool(_VERB_FIRST.match(clause.text)) and not _THING_FIRST.match(clause.text)
+    return speaks and bool(_VERB_FIRST.match(clause.text))
 
 
 def _leading_to(clause: Clause, sentence: Sentence, briefing: Briefing) -> Iterator[str]:
     """The clause, then those before it, whose subject it may share. An address is passed over."""
-    before = [each for each in sentence.clauses if each.start <= clause.start]
     pronouns = FIRST_PERSON.search(sentence.text) or SECOND_PERSON.search(sentence.text)
-    for each in reversed(before):
-        if not (pronouns and people_called(each.text, briefing.people)):
+    for each in reversed(sentence.clauses):
+        address = pronouns and len(each.terms) < 4 and people_called(each.text, briefing.people)
+        if each.start <= clause.start and not address:
             yield _FRAME.sub("", each.text)
+
+
+def _keeps_possessed(text: str, at: int, told: str) -> bool:
+    """A fact from "my sister sails" is about the speaker only while it keeps the sister."""
+    possessed = _POSSESSED.match(text, at)
+    return not possessed or _keeps_first_word(possessed[1], told)
+
+
+def _keeps_first_word(text: str, told: str) -> bool:
+    return set(terms(text)[:1]) <= set(terms(told))
+
+
+def _narrated(sentence: Sentence, briefing: Briefing) -> bool:
+    return all(each.id != sentence.line.said.speaker_id for each in briefing.people)
 
 
 def _is_antecedent(subject: Subject, sentence: Sentence) -> bool:
     """Whether "he" or "she" can be the subject: one just named, or a speaker who narrates."""
-    line = sentence.line
-    earlier = (
-        sentence.previous or (line.previous.sentences[-1:] or [None])[0]
-        if line.previous
-        else sentence.previous
-    )
-    if subject.named_in(sentence.text) or (earlier and subject.named_in(earlier.text)):
+    line, before = sentence.line, sentence.previous
+    if subject.named_in(sentence.text) or (before and subject.named_in(before.text)):
         return True
-    if subject.id != line.said.speaker_id:
-        return subject.id is None and subject.terms <= line.terms
-    return not (
-        sentence.previous
-        and FIRST_PERSON.search(sentence.previous.text)
-        and _NAME.search(sentence.previous.text)
-    )
+    if subject.id == line.said.speaker_id:
+        # Whoever has just said "I" of themselves means another by "he".
+        spoken = not before or '"' in before.text or "”" in before.text
+        return spoken or not (before and FIRST_PERSON.search(before.text))
+    return any(each and subject.terms & each.terms for each in (line, line.previous))

@@ -8,11 +8,20 @@ from canonry_domain.text import one_line
 
 # Words that any retelling may need, and that give nothing away.
 _RETELLING = frozenset(
-    terms(
-        "says said told asks claims believes thinks promises vows owes must lives born years old "
-        "named called likes dislikes fears afraid owns works longer never cannot"
-    )
+    terms("says said told asks claims believes thinks promises longer never cannot")
 )
+# Words that may stand for one another.
+_ALIKE = [
+    frozenset(terms(words))
+    for words in (
+        "lives moved home resides",
+        "fears afraid scared terrified",
+        "likes loves enjoys adores",
+        "dislikes hates despises",
+        "named called",
+        "owes repay debt",
+    )
+]
 _PHRASES = {
     "age": ("is", "is not"),
     "birthday": ("has a birthday on", "does not have a birthday on"),
@@ -36,14 +45,18 @@ def own_terms(text: str, briefing: Briefing) -> frozenset[str]:
 
 def borne_out(text: str, place: Place, briefing: Briefing, subject: str = "") -> bool:
     said = place.line.terms - place.line.said.withdrawn
+    said = said.union(*(alike for alike in _ALIKE if alike & place.sentence.terms))
     return own_terms(text, briefing) - set(terms(subject)) <= said
 
 
 def compose(claim: Claim, place: Place) -> str:
     if phrases := _PHRASES.get(claim.attribute):
         return f"{claim.subject} {phrases[claim.denied]} {claim.value}."
-    return quoted(place)
+    # A value with no attribute is no sentence, and the speaker's own is safer than a guess.
+    return quoted(place, about=claim.subject)
 
 
-def quoted(place: Place) -> str:
-    return f"{place.line.said.speaker}: “{one_line(place.quote)}”"
+def quoted(place: Place, about: str = "") -> str:
+    speaker = place.line.said.speaker
+    of = f", of {about}" if about not in ("", speaker) else ""
+    return f"{speaker}{of}: “{one_line(place.sentence.text)}”"
