@@ -106,6 +106,8 @@ def unheard_messages_change_no_byte(t, confidants=()):
     """
     t.extractor.slow = False
     twin = t.api.story_at(t.story.post("/fork", message_id=t.ledger.head.id))
+    if len(t.ledger.timeline) == 1:
+        twin.say("Hello.")  # A greeting is read only once anything at all follows it.
     twin.settle()
     outsiders = [each for each in t.people_of(twin) if each not in confidants]
     question = t.pick([QUESTION, None])
@@ -119,7 +121,7 @@ def unheard_messages_change_no_byte(t, confidants=()):
 
     after = _contexts(twin, outsiders, question)
     for person in outsiders:
-        assert after[person].decode() == before[person].decode(), t.names[person]
+        assert after[person].split(b"\\n") == before[person].split(b"\\n"), t.names[person]
     t.requests_checked = len(extractions(t.model))
 
 
