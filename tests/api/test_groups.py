@@ -154,3 +154,38 @@ def test_the_extractor_can_only_suggest_a_change_of_presence(api, model):
     ]
     story.present("Ana", "Dara")
     assert story.get("/presence")["suggestions"] == []
+
+
+def test_changes_of_company_are_undone_newest_first(api):
+    story = api.story("Ana")
+    joined = f"/actions/{story.join('Bram')['id']}/undo"
+    left = f"/actions/{story.present('Ana')['action_id']}/undo"
+    assert story.refused("POST", joined)["code"] == "superseded"
+    story.post(left)
+    story.post(joined)
+    assert [each["name"] for each in story.get()["cast"]] == ["Ana"]
+
+
+def test_merging_gives_nobody_a_wording_that_they_did_not_witness(api, model):
+    story = group(api, model, "Ana", "Dara")
+    story.say(SECRET)
+    story.settle()
+    story.present("Ana")
+    private = story.post("/memories", text="Bram hid the key there.")
+
+    story.rule(private, "merge", into_id=story.memory("altar")["id"])
+
+    assert story.memories(viewpoint=story["Dara"]) == [f"{TOLD}."]
+
+
+def test_repeating_what_one_was_granted_is_an_echo_even_in_a_regenerated_reply(api, model):
+    story = group(api, model, "Ana", "Dara")
+    story.present("Ana")
+    story.say(SECRET)
+    story.present("Ana", "Dara")
+    reply = story.turn("Where is it?", "Dara")["reply"]
+    story.post("/grants", character_id=story["Dara"])
+    model.replies.append(f"{TOLD}.")
+    story.on(reply, "regenerate")
+    story.settle()
+    assert [piece["origin"] for piece in story.memory("altar")["evidence"]] == ["player", "echo"]

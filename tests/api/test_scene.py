@@ -104,3 +104,26 @@ def test_the_player_can_close_a_thread_and_undo_that(story, model):
     assert story.items("/threads", state="open") == []
     story.post(f"/actions/{closed['steps'][-1]['id']}/undo")
     assert len(story.items("/threads", state="open")) == 1
+
+
+def test_a_scene_keeps_the_last_twenty_changes_of_each_kind(story, model):
+    things = [f"relic{chr(97 + n)}x" for n in range(22)]
+    model.on_structured = proposing(
+        scene("We enter the vault", "place", "the vault"),
+        *(scene(f"Here is {thing}", "object", thing) for thing in things),
+    )
+    story.say("We enter the vault.")
+    story.say(" ".join(f"Here is {thing}." for thing in things))
+    story.settle()
+    assert story.scene() == ["the vault", *things[2:]]
+
+
+def test_changes_that_a_character_did_not_witness_push_nothing_out_of_their_scene(api, model):
+    things = [f"relic{chr(97 + n)}x" for n in range(25)]
+    model.on_structured = proposing(*(scene(f"Here is {each}", "object", each) for each in things))
+    api.connect(model)
+    story = api.story("Ana", "Dara")
+    story.say(f"Here is {things[0]}.")
+    story.say(" ".join(f"Here is {thing}." for thing in things[1:]), audience=[story["Ana"]])
+    story.settle()
+    assert (story.scene(), story.scene(viewpoint=story["Dara"])) == (things[5:], things[:1])

@@ -28,8 +28,10 @@ def standings(story, **params):
 
 
 def tell(story, text, *days):
-    said = [story.say(text, at=day(number)) for number in days]
-    story.settle()
+    said = []
+    for number in days:
+        said.append(story.say(text, at=day(number)))
+        story.settle()
     return said
 
 

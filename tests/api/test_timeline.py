@@ -14,7 +14,7 @@ BURNING = proposing(
     fact("I burn the map", "Mira", "Mira burned the map.", "burn the map", "past", "shown"),
     scene("The fire spreads to the curtains", "hazard", "fire"),
     thread("I promise to draw a fresh chart", "promise", "Mira promised to draw a fresh chart."),
-    fact("I hide the map", "Mira", "Mira hid the map.", "hide the map", "past", "shown"),
+    fact("I hide the map", "Mira", "Mira hides the map.", "hide the map", "past", "shown"),
 )
 TRACES = ("burn", "fire", "chart")
 
@@ -43,7 +43,7 @@ def test_a_swipe_takes_all_that_a_reply_yielded_and_going_back_restores_it(story
     story.settle()
 
     assert [traces_in(call.text) for call in model.requests[calls:] if traces_in(call.text)] == []
-    assert derived(story) == (["Mira hid the map."], [], [])
+    assert derived(story) == (["Mira hides the map."], [], [])
     assert second["alternatives"] == [first["id"], second["id"]]
 
     calls = len(model.requests)
@@ -68,7 +68,7 @@ def test_a_job_still_running_for_a_swiped_reply_lies_dormant_until_it_returns(st
     hold.release()
     story.settle()
 
-    assert derived(story) == (["Mira hid the map."], [], [])
+    assert derived(story) == (["Mira hides the map."], [], [])
     assert traces_in(story.prompt("Mira", "The map?")) == []
     calls = len(model.requests)
     story.on(first, "select")
@@ -282,7 +282,7 @@ def test_continuing_a_reply_adds_to_it_and_keeps_what_it_yielded(story, model):
     longer = story.on(reply, "continue")
 
     assert (longer["id"], longer["text"]) == (reply["id"], "I hide the map under the stairs.")
-    assert (longer["finish"], story.memories()) == ("complete", ["Mira hid the map."])
+    assert (longer["finish"], story.memories()) == ("complete", ["Mira hides the map."])
     assert narrations(model)[-1].messages[-2] == {
         "role": "assistant",
         "content": "Mira: I hide the map",
@@ -348,3 +348,36 @@ def test_nothing_changes_the_timeline_while_a_reply_is_being_written(story, mode
 def test_the_players_own_message_cannot_be_regenerated(story):
     path = f"/messages/{story.say('Mine.')['id']}/regenerate"
     assert story.refused("POST", path, {})["code"] == "not_a_reply"
+
+
+def test_an_edit_withdraws_what_took_its_words_from_the_changed_sentence(story, model):
+    quote = "There is a password. It is heron"
+    model.on_structured = proposing(fact(quote, "password", "The password is heron.", "heron"))
+    message = story.say(f"{quote}.")
+    story.settle()
+    assert story.memories()
+    story.edit(message, "There is a password. It is otter.")
+    assert story.memories() == []
+
+
+def test_acts_made_after_a_reply_do_not_outrank_or_reach_into_a_fork_from_before_it(api, model):
+    api.connect(model)
+    story = api.story("Ana", "Dara")
+    asked = story.turn("Hello.")["message"]
+    story.present("Ana", "Dara")
+    story.post("/grants", character_id=story["Dara"])
+
+    fork = story.fork(asked)
+    fork.present("Ana")
+    fork.say("A secret.")
+
+    assert [m["text"] for m in fork.items("/messages", viewpoint=story["Dara"])] == ["Hello."]
+
+
+def test_someone_who_joined_on_another_branch_cannot_speak_on_this_one(story):
+    reply = story.turn("One.")["reply"]
+    story.say("Two.")
+    story.join("Bram")
+    story.on(reply, "regenerate")
+    body = {"text": "Hello.", "speaker_id": story["Bram"]}
+    assert story.refused("POST", "/messages", body)["code"] == "not_in_cast"

@@ -7,6 +7,7 @@ import msgspec
 from canonry_domain.log.catalog import EVENT_TYPES
 from canonry_domain.log.fold import evolve
 from canonry_domain.log.state import State
+from canonry_domain.memory.memory import Mark
 from canonry_store.log.events import EventRow, decode, encode
 
 ROWS = msgspec.json.Decoder(EventRow).decode_lines(
@@ -28,11 +29,11 @@ def test_the_stored_log_folds_to_the_story_that_was_played():
     for row in ROWS:
         evolve(state, decode(row))
 
-    assert [message.text for message in state.messages.values()] == [
-        "I keep a heron named Pike.",
-        "The story goes on.",
-        "Long ago.",
-        "And the heron?",
+    timeline = [message.text for message in state.messages.values() if message.live]
+    assert timeline[1:] == ["The story goes on.", "A heron, long ago.", "And the heron?"]
+    assert [turn.state for turn in state.turns.values()] == ["done", "done", "failed"]
+    marks = [memory.logged for memory in state.memories.values()]
+    assert marks == [Mark("heuristic", "current", "dream"), None]
+    assert [record.type for record in state.records.values() if record.undone] == [
+        "memory.forgotten"
     ]
-    assert [turn.state for turn in state.turns.values()] == ["done", "failed"]
-    assert sorted(memory.tier for memory in state.memories.values()) == ["canon", "heuristic"]

@@ -7,16 +7,18 @@ from canonry_domain.threads.kinds import ThreadState
 from canonry_domain.threads.thread import Thread, threads_of
 from canonry_engine.ids import new_id
 from canonry_engine.scope import Looking, Scope
+from canonry_store import threads
 from canonry_store.view import View
 
 
-async def read_threads(view: View) -> list[Thread]:
-    return threads_of(await view.holding(AboutThread, THREADS), view.lens)
+async def open_threads(view: View) -> list[Thread]:
+    found = threads_of(await threads.steps_unless_closed(view), view.lens)
+    return [thread for thread in found if thread.state != "closed"]
 
 
 async def list_threads(scope: Scope, looking: Looking, state: ThreadState | None) -> list[Thread]:
     async with scope.view(looking) as view:
-        return [thread for thread in await read_threads(view) if state in (None, thread.state)]
+        return [thread for thread in await _all_threads(view) if state in (None, thread.state)]
 
 
 async def set_thread_state(scope: Scope, thread_id: str, state: ThreadState) -> Thread:
@@ -34,7 +36,11 @@ async def set_thread_state(scope: Scope, thread_id: str, state: ThreadState) -> 
 
 
 async def _thread(view: View, thread_id: str) -> Thread:
-    for thread in await read_threads(view):
+    for thread in await _all_threads(view):
         if thread.id == thread_id:
             return thread
     raise NotFound("thread", "the story's /threads")
+
+
+async def _all_threads(view: View) -> list[Thread]:
+    return threads_of(await view.holding(AboutThread, THREADS), view.lens)

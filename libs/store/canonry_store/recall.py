@@ -132,11 +132,9 @@ async def nearest_memory_ids(view: View, model: str, query: Vector, limit: int) 
     rows = await view.db.fetch(
         f"""
         SELECT about FROM vectors v
-        JOIN records r ON (r.story_id, r.id) = ($1, v.source_id) AND r.revision IS NOT NULL
-        WHERE v.story_id = $1 AND model = {args(model)} AND kind = 'memory' AND (
-            SELECT NOT deleted AND {view.known(args)} FROM messages
-            WHERE story_id = $1 AND id = r.message_id
-        )
+        JOIN records r ON (r.story_id, r.id) = ($1, v.source_id)
+        WHERE v.story_id = $1 AND model = {args(model)}
+        AND kind = 'memory' AND {view.sees(args)}
         GROUP BY about ORDER BY min(embedding <=> {args(HalfVector(query))}), min(r.version)
         LIMIT {args(limit)}
         """,

@@ -60,7 +60,7 @@ class View:
     ) -> Self:
         """By default the timeline, as the player sees it."""
         view = cls.bare(db, story_id, story, path)
-        grants = tuple(each.event for each in await view.holding(PastGranted, GRANTS))
+        grants = tuple(await view.holding(PastGranted, GRANTS))
         view = view.looking(grants=grants, viewers=tuple(viewers) or view.lens.viewers)
         return view.looking(played_depth=await view.played_depth())
 
@@ -114,6 +114,18 @@ class View:
         found = await records.about(self.db, self.story_id, kind, about)
         return [each for each in found if self.lens.path.holds(each)]
 
+    async def newest(self, kind: type[E], abouts: Sequence[str], limit: int) -> list[Placed[E]]:
+        """For each thing, the last records derived from the messages that the viewers know."""
+        args = Arguments()
+        condition = f"""
+            id = ANY(ARRAY(SELECT last.id FROM unnest({args(abouts)}::text[]) wanted, LATERAL (
+                SELECT id FROM records r WHERE story_id = $1 AND about = wanted
+                AND {self.sees(args)}
+                ORDER BY position DESC, version DESC LIMIT {args(limit)}
+            ) last))
+        """
+        return await records.where(self.db, self.story_id, kind, condition, *args)
+
     async def moment(self) -> Moment:
         end_id = self.lens.path.end_id
         head = await MESSAGES.with_ids(self.db, self.story_id, [end_id] if end_id else [])
@@ -151,6 +163,13 @@ class View:
                 f"OR messages.id = ANY({args(list(granted))}))"
             )
         return " AND ".join(conditions)
+
+    def sees(self, args: Arguments) -> str:
+        """The condition that the record `r` has a live source that the viewers know."""
+        return f"""(
+            SELECT NOT deleted AND revision = r.revision AND {self.known(args)} FROM messages
+            WHERE story_id = $1 AND id = r.message_id
+        )"""
 
     def _on_path(self, args: Arguments) -> str:
         path = self.lens.path

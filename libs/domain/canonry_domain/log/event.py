@@ -48,6 +48,13 @@ class Recorded(Event, frozen=True, kw_only=True):
     anchor: Anchor | None = None
 
     @property
+    def message_id(self) -> str | None:
+        """Its source or its anchor."""
+        if self.sources:
+            return self.sources[0].message_id
+        return self.anchor.message_id if self.anchor else None
+
+    @property
     def about(self) -> str:
         """Records about the same thing are read together."""
         raise NotImplementedError
@@ -61,6 +68,11 @@ class Recorded(Event, frozen=True, kw_only=True):
     def wording(self) -> str:
         """Text by which recall can find it."""
         return ""
+
+    @property
+    def gist(self) -> str:
+        """What a prompt may say because of it."""
+        return self.wording
 
 
 class ActionUndone(Event, frozen=True, kw_only=True):

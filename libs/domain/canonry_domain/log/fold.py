@@ -6,7 +6,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from canonry_domain.company.events import CompanyChanged
-from canonry_domain.extraction.events import ExchangeExtracted
 from canonry_domain.log.event import ActionUndone, Entry, Event, Recorded
 from canonry_domain.log.record import Record
 from canonry_domain.log.state import State
@@ -22,7 +21,7 @@ def evolve(state: State, entry: Entry) -> None:
     story = state.story = replace(state.story, version=entry.version)
     event = entry.event
     if isinstance(event, Recorded):
-        state.records[event.record_id] = Record.of(event, entry.version)
+        state.records[event.record_id] = _record(state, event)
     match event:
         case ActionUndone():
             state.records[event.record_id] = replace(state.records[event.record_id], undone=True)
@@ -42,6 +41,20 @@ def evolve(state: State, entry: Entry) -> None:
             timeline.evolve(state, event)
 
 
+def _record(state: State, event: Recorded) -> Record:
+    source = next(iter(event.sources), None)
+    anchored_at = event.anchor.position if event.anchor else 0
+    return Record(
+        id=event.record_id,
+        version=state.story.version,
+        type=event.type,
+        about=event.about,
+        message_id=event.message_id,
+        revision=source.revision if source else None,
+        position=state.messages[source.message_id].depth if source else anchored_at,
+    )
+
+
 class Touched(Struct):
     """The ids of the rows that `evolve` reads, if they exist, beside the story's own."""
 
@@ -54,6 +67,7 @@ class Touched(Struct):
 def touched_by(events: Iterable[Event]) -> Touched:
     touched = Touched()
     for event in events:
+        touched.messages.update(source.message_id for source in event.sources)
         match event:
             case ActionUndone():
                 touched.records.add(event.record_id)
@@ -66,8 +80,6 @@ def touched_by(events: Iterable[Event]) -> Touched:
                 touched.messages.add(event.message_id)
             case told.PathChanged():
                 touched.messages.update(event.left, event.entered)
-            case ExchangeExtracted():
-                touched.messages.update(source.message_id for source in event.sources)
             case told.TurnFinished() | told.TurnFailed():
                 touched.turns.add(event.turn_id)
             case MemoryMerged():

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from canonry_domain.company.events import PastGranted
 from canonry_domain.extraction.events import ExchangeExtracted, ProposalRefused
 from canonry_domain.log.event import ActionUndone, Event, Recorded
-from canonry_domain.log.record import Record
 from canonry_domain.memory.events import AboutMemory
 from canonry_domain.memory.verdicts import MemoryMerged
 from canonry_domain.stories.events import ForkPoint, PolicySet, SettingsChanged, StoryCreated
@@ -33,7 +33,9 @@ def fork(log: Sequence[Event], path: Collection[str], point: ForkPoint, title: s
                 events.append(event)
             case MessageDeleted() | MessageRestored() if event.message_id in path:
                 events.append(event)
-            case Recorded() | ActionUndone() if event.record_id in kept:
+            case Recorded() if event.record_id in kept:
+                events.append(_within(len(path), event))
+            case ActionUndone() if event.record_id in kept:
                 events.append(event)
             case ExchangeExtracted():
                 if sources := tuple(each for each in event.sources if each.message_id in path):
@@ -45,13 +47,21 @@ def fork(log: Sequence[Event], path: Collection[str], point: ForkPoint, title: s
     return events
 
 
+def _within(length: int, event: Recorded) -> Recorded:
+    """An act made after a reply that the fork leaves out must not reach past the fork's end."""
+    if isinstance(event, PastGranted):
+        event = replace(event, through_depth=min(event.through_depth, length))
+    if event.anchor and event.anchor.position > length:
+        return replace(event, anchor=replace(event.anchor, position=length))
+    return event
+
+
 def _records_on(log: Sequence[Event], path: Collection[str]) -> set[str]:
     """Verdicts hold for a whole story, so they come along only with their memory."""
     on_path = [
         event
         for event in log
-        if isinstance(event, Recorded)
-        and ((message_id := Record.of(event, 0).message_id) is None or message_id in path)
+        if isinstance(event, Recorded) and (event.message_id is None or event.message_id in path)
     ]
     grounded = {event.about for event in on_path if event.sources or event.anchor}
     for event in on_path:

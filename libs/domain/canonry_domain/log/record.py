@@ -20,20 +20,8 @@ class Record(Struct, frozen=True, kw_only=True):
     revision: int | None
     """The newest revision of its source that it holds for. None for the player's acts."""
     position: int
+    """Its source's depth, or its anchor's position."""
     undone: bool = False
-
-    @classmethod
-    def of(cls, event: Recorded, version: int) -> "Record":
-        source, anchor = next(iter(event.sources), None), event.anchor
-        return cls(
-            id=event.record_id,
-            version=version,
-            type=event.type,
-            about=event.about,
-            message_id=source.message_id if source else anchor.message_id if anchor else None,
-            revision=source.revision if source else None,
-            position=anchor.position if anchor else 0,
-        )
 
 
 class Placed(Struct, Generic[E_co], frozen=True):
@@ -51,4 +39,4 @@ class Placed(Struct, Generic[E_co], frozen=True):
     @property
     def position(self) -> tuple[int, bool]:
         """For sorting into timeline order, where the player's act follows what it repairs."""
-        return (self.source.depth, False) if self.source else (self.record.position, True)
+        return self.record.position, self.source is None

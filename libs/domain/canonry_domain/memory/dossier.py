@@ -24,6 +24,7 @@ class Piece:
     placed: Placed[AboutMemory]
     message: MessageState | None
     order: int
+    wording: str
     supports: bool
     mode: Mode
     live: bool
@@ -47,8 +48,7 @@ class Dossier:
     """Those that the viewers witnessed, but that the player says they do not know."""
     actions: list[Placed[AboutMemory]] = field(default_factory=list)
 
-    text: str = ""
-    """The player's wording."""
+    reworded: str = ""
     pinned: bool = False
     demoted: bool = False
     status: Status = "true"
@@ -74,23 +74,33 @@ def gather(records: Iterable[Placed[AboutMemory]], lens: Lens) -> list[Dossier]:
         (each for each in records if not each.record.undone), key=lambda each: each.record.version
     )
     into = _merges(standing)
-    dossiers = {id_: Dossier(id_) for each in standing if (id_ := each.event.memory_id) not in into}
+    written = {e.memory_id: e.text for p in standing if isinstance(e := p.event, MemoryWritten)}
+    dossiers: dict[str, Dossier] = {}
+    filed = []
     for placed in standing:
         event = placed.event
         owner = into.get(event.memory_id, event.memory_id)
-        dossier = dossiers.setdefault(owner, Dossier(owner))
-        if isinstance(event, EvidenceRecorded):
-            if owner == event.memory_id or dossier.claim is None:
-                dossier.claim = event.text.claim or dossier.claim
-        elif owner == event.memory_id or isinstance(event, verdicts.MemoryMerged):
-            _apply(dossier, placed)
-        elif isinstance(event, MemoryWritten):
-            dossier.text = dossier.text or event.text
-    for placed in standing:
-        _add_piece(dossiers[into.get(placed.event.memory_id, placed.event.memory_id)], placed, lens)
+        filed.append(dossiers.setdefault(owner, Dossier(owner)))
+        ruling = owner == event.memory_id and not isinstance(event, EvidenceRecorded)
+        if ruling or isinstance(event, verdicts.MemoryMerged):
+            _apply(filed[-1], placed)
+    for dossier, placed in zip(filed, standing, strict=True):
+        wording = placed.event.wording or written.get(placed.event.memory_id, "")
+        _add_piece(dossier, placed, wording, lens)
     for dossier in dossiers.values():
         dossier.pieces.sort(key=lambda piece: piece.order)
+        dossier.claim = _claim(dossier)
     return list(dossiers.values())
+
+
+def _claim(dossier: Dossier) -> Claim | None:
+    """From what the lens shows: its own, unless all that lives was merged into it."""
+    claims = [
+        ((not piece.live, event.memory_id != dossier.id), event.text.claim)
+        for piece in dossier.pieces
+        if isinstance(event := piece.placed.event, EvidenceRecorded) and event.text.claim
+    ]
+    return min(claims, key=lambda pair: pair[0])[1] if claims else None
 
 
 def _merges(records: Iterable[Placed[AboutMemory]]) -> dict[str, str]:
@@ -109,9 +119,10 @@ def _apply(dossier: Dossier, placed: Placed[AboutMemory]) -> None:
     version = placed.record.version
     match event := placed.event:
         case MemoryWritten():
-            dossier.text, dossier.pinned = event.text, event.tier == "canon"
+            dossier.pinned = event.tier == "canon"
             if event.visible_to is not None:
                 dossier.visible_to, dossier.shared_at = event.visible_to, version
+                dossier.shared_text = event.text
         case verdicts.MemoryPinned():
             dossier.pinned, dossier.demoted = True, False
         case verdicts.MemoryDemoted():
@@ -123,7 +134,7 @@ def _apply(dossier: Dossier, placed: Placed[AboutMemory]) -> None:
             if event.status != "true":
                 dossier.pinned, dossier.retconned_at = False, version
         case verdicts.MemoryReworded():
-            dossier.text = event.text
+            dossier.reworded = event.text
         case verdicts.MemoryShared():
             dossier.visible_to, dossier.shared_at = event.visible_to, version
             dossier.shared_text = event.text
@@ -133,7 +144,7 @@ def _apply(dossier: Dossier, placed: Placed[AboutMemory]) -> None:
             dossier.kept_at, dossier.stands_beside = version, False
 
 
-def _add_piece(dossier: Dossier, placed: Placed[AboutMemory], lens: Lens) -> None:
+def _add_piece(dossier: Dossier, placed: Placed[AboutMemory], wording: str, lens: Lens) -> None:
     event, message = placed.event, placed.source
     if not (message or event.anchor) or (placed.message and not lens.path.has(placed.message)):
         return
@@ -144,6 +155,7 @@ def _add_piece(dossier: Dossier, placed: Placed[AboutMemory], lens: Lens) -> Non
         placed=placed,
         message=message,
         order=order,
+        wording=wording,
         supports=not evidence or evidence.stance == "supports",
         mode=evidence.mode if evidence else "claimed",
         live=lens.path.holds(placed) and order > dossier.forgotten_at,

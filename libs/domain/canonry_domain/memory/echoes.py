@@ -45,7 +45,7 @@ def _was_there_for(other: Piece, message: MessageState, lens: Lens) -> bool:
         first, last = other.placed.event.sources[0].revision, other.placed.record.revision or 0
         if not first <= other.message.revision_at(message.born) <= last:
             return False
-    heard = message.speaker_id in lens.hearers(other.placed, before_depth=message.depth)
+    heard = message.speaker_id in lens.hearers(other.placed, by_version=message.born)
     return heard or other.dossier.told(message.speaker_id, other)
 
 

@@ -56,6 +56,10 @@ class EvidenceRecorded(AboutMemory, frozen=True, kw_only=True):
     def wording(self) -> str:
         return self.text.wording
 
+    @property
+    def gist(self) -> str:
+        return f"{self.wording} {self.text.claim.value if self.text.claim else ''}"
+
 
 class MemoryTransitioned(Event, frozen=True, kw_only=True):
     """History, for people to read. No tier is ever derived from it. None is withdrawn."""

@@ -35,6 +35,7 @@ class Known(Struct, frozen=True, kw_only=True):
     evidence: tuple[Piece, ...]
     """The pieces on the timeline that the viewers witnessed, in order."""
     actions: tuple[Placed[AboutMemory], ...]
+    told_in: tuple[str, ...]
 
     @property
     def mark(self) -> Mark:
@@ -53,8 +54,7 @@ class Known(Struct, frozen=True, kw_only=True):
     @property
     def record_ids(self) -> list[str]:
         """The records through whose wording the viewers may find it."""
-        placed = (*(piece.placed for piece in self.evidence), *self.actions)
-        return [each.record.id for each in placed]
+        return [*self.told_in, *(each.record.id for each in self.actions)]
 
 
 class Knowledge(Struct, frozen=True):
@@ -121,13 +121,21 @@ def _judge(dossiers: Sequence[Dossier], lens: Lens, policy: Policy) -> Iterable[
             visible_to=_audience(dossier, shown, lens),
             evidence=tuple(piece for piece in shown if piece.witnessed and piece.message),
             actions=tuple(dossier.actions),
+            # A written memory's record has the memory's id.
+            told_in=tuple(
+                id_
+                for p in shown
+                if p.witnessed
+                for id_ in (p.placed.record.id, p.placed.event.memory_id)
+            ),
         )
 
 
 def _wording(dossier: Dossier, grounds: Sequence[Piece]) -> str:
     """The player's, else the first that the viewers witnessed, else the one they were told."""
-    witnessed = (piece.placed.event.wording for piece in grounds if piece.witnessed)
-    return dossier.text or next(filter(None, witnessed), dossier.shared_text)
+    witnessed = [piece for piece in grounds if piece.witnessed and piece.wording]
+    own = [piece for piece in witnessed if piece.placed.event.memory_id == dossier.id]
+    return dossier.reworded or next((p.wording for p in own or witnessed), dossier.shared_text)
 
 
 def _audience(dossier: Dossier, pieces: Sequence[Piece], lens: Lens) -> Audience:

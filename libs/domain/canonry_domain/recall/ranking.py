@@ -29,28 +29,31 @@ class Hit(Struct, frozen=True):
     reasons: tuple[str, ...]
 
 
-def rank(index: Index, query: Query, corpus: Mask, candidates: Mask) -> Iterator[Hit]:
-    """The `candidates`, best first, each measured against the messages in `corpus`."""
-    keywords = index.bm25(query.text, corpus)
-    cosines = index.cosines(query.vector).astype(np.float64)
-    for key, cosine in query.cosines.items():
-        if (row := index.row_of(key)) is not None:
-            cosines[row] = cosine
-    embedded = ~np.isnan(cosines)
+class Ranking:
+    """Every passage's score for one query, measured against the messages in `corpus`."""
 
-    by_keywords = _z_scores(keywords, corpus, MIN_BM25_SPREAD)
-    # A passage that is not embedded yet is judged on its words, not marked down for the wait.
-    by_meaning = np.where(
-        embedded, _z_scores(cosines, corpus & embedded, MIN_COSINE_SPREAD), by_keywords
-    )
-    scores = np.round(MEANING_WEIGHT * by_meaning + KEYWORD_WEIGHT * by_keywords, 4)
+    def __init__(self, index: Index, query: Query, corpus: Mask) -> None:
+        self._passages, self._order = index.passages, index.order()
+        self._keywords = index.bm25(query.text, corpus)
+        self._cosines = index.cosines(query.vector).astype(np.float64)
+        for key, cosine in query.cosines.items():
+            if (row := index.row_of(key)) is not None:
+                self._cosines[row] = cosine
+        self._embedded = ~np.isnan(self._cosines)
 
-    rows = np.flatnonzero(candidates & (embedded | (keywords > 0)))
-    # Among equals, the newest comes first.
-    for row in rows[np.lexsort((-index.order()[rows], -scores[rows]))]:
-        reasons = [f"meaning {cosines[row]:.2f}"] if embedded[row] else []
-        reasons += [f"keywords {keywords[row]:.2f}"] if keywords[row] else []
-        yield Hit(index.passages[row], float(scores[row]), tuple(reasons))
+        by_keywords = _z_scores(self._keywords, corpus, MIN_BM25_SPREAD)
+        by_meaning = _z_scores(self._cosines, corpus & self._embedded, MIN_COSINE_SPREAD)
+        # A passage that is not embedded yet is judged on its words, not marked down for the wait.
+        by_meaning = np.where(self._embedded, by_meaning, by_keywords)
+        self._scores = np.round(MEANING_WEIGHT * by_meaning + KEYWORD_WEIGHT * by_keywords, 4)
+
+    def best(self, candidates: Mask) -> Iterator[Hit]:
+        """Best first, and among equals the newest."""
+        rows = np.flatnonzero(candidates & (self._embedded | (self._keywords > 0)))
+        for row in rows[np.lexsort((-self._order[rows], -self._scores[rows]))]:
+            reasons = [f"meaning {self._cosines[row]:.2f}"] if self._embedded[row] else []
+            reasons += [f"keywords {self._keywords[row]:.2f}"] if self._keywords[row] else []
+            yield Hit(self._passages[row], float(self._scores[row]), tuple(reasons))
 
 
 def _z_scores(values: NDArray[np.float64], among: Mask, min_spread: float) -> NDArray[np.float64]:

@@ -1,6 +1,6 @@
 """The scene, folded from the changes that a lens shows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
 from msgspec import Struct
@@ -9,37 +9,46 @@ from canonry_domain.log.event import Event
 from canonry_domain.log.record import Placed
 from canonry_domain.memory.memory import Origin
 from canonry_domain.recall.terms import normal
-from canonry_domain.scene.events import AboutScene, EditText, SceneChanged, SceneEdited
+from canonry_domain.scene.events import EditText, SceneChanged, SceneEdited
 from canonry_domain.scene.item import LEFT_BEHIND, SceneItem, SceneKind
 from canonry_domain.timeline.lens import Lens
 from canonry_domain.timeline.moment import Moment
 
+KINDS: tuple[SceneKind, ...] = get_args(SceneKind)
+# What models never clear away fades, and a scene costs the same however long the story is.
+CHANGES_KEPT_A_KIND = 20
+
 
 class InScene(Struct, frozen=True):
     item: SceneItem
-    placed: Placed[AboutScene]
+    placed: Placed[SceneChanged | SceneEdited]
     number: int
     """Its place among the items of its record."""
+    gone: bool
     origin: Origin
     known_to: tuple[str, ...]
 
+    @property
+    def order(self) -> tuple[tuple[int, bool], bool, int]:
+        """Within a message a move comes first, or it would clear what was found on arriving."""
+        moves = self.item.kind == "place" and self.placed.source is not None
+        return self.placed.position, not moves, self.placed.record.version
 
-def scene_of(records: Iterable[Placed[AboutScene]], lens: Lens) -> list[InScene]:
+
+def scene_of(records: Iterable[Placed[SceneChanged | SceneEdited]], lens: Lens) -> list[InScene]:
+    changes = [change for each in records if lens.sees(each) for change in _changes(each, lens)]
     scene: dict[tuple[str, ...], InScene] = {}
-    for placed in sorted(filter(lens.sees, records), key=_order):
-        added, removed = _changes(placed.event)
-        for item in removed:
+    for change in _recent(changes):
+        item, old = change.item, scene.get(change.item.key)
+        moved = item.kind == "place" and old and normal(old.item.value) != normal(item.value)
+        # The player gives the whole scene, so what they kept is meant to stay.
+        if moved and change.placed.source:
+            scene = {key: e for key, e in scene.items() if e.item.kind not in LEFT_BEHIND}
+        if change.gone:
             scene.pop(item.key, None)
-        for number, item in enumerate(added):
-            old = scene.get(item.key)
-            moved = item.kind == "place" and old and normal(old.item.value) != normal(item.value)
-            # The player gives the whole scene, so what they kept is meant to stay.
-            if moved and placed.source:
-                scene = {key: e for key, e in scene.items() if e.item.kind not in LEFT_BEHIND}
-            scene[item.key] = InScene(
-                item, placed, number, lens.origin(placed), tuple(sorted(lens.hearers(placed)))
-            )
-    return sorted(scene.values(), key=lambda each: get_args(SceneKind).index(each.item.kind))
+        else:
+            scene[item.key] = change
+    return sorted(scene.values(), key=lambda each: KINDS.index(each.item.kind))
 
 
 def edit_scene(
@@ -53,15 +62,26 @@ def edit_scene(
     return [edited]
 
 
-def _changes(event: AboutScene) -> tuple[Sequence[SceneItem], Sequence[SceneItem]]:
-    if isinstance(event, SceneEdited):
-        return event.text.added, event.text.removed
-    assert isinstance(event, SceneChanged)
-    return ((), (event.text.item,)) if event.gone else ((event.text.item,), ())
-
-
-def _order(placed: Placed[AboutScene]) -> tuple[tuple[int, bool], bool, int]:
-    """Within a message a move comes first, or it would clear what was found on arriving."""
+def _changes(placed: Placed[SceneChanged | SceneEdited], lens: Lens) -> Iterator[InScene]:
     event = placed.event
-    moves = isinstance(event, SceneChanged) and event.text.item.kind == "place"
-    return placed.position, not moves, placed.record.version
+    if isinstance(event, SceneChanged):
+        changes = [(event.text.item, event.gone)]
+    else:
+        changes = [(item, True) for item in event.text.removed]
+        changes += [(item, False) for item in event.text.added]
+    known_to = tuple(sorted(lens.hearers(placed)))
+    for number, (item, gone) in enumerate(changes):
+        yield InScene(item, placed, number, gone, lens.origin(placed), known_to)
+
+
+def _recent(changes: list[InScene]) -> list[InScene]:
+    """In order, from the oldest change that each kind keeps."""
+    changes.sort(key=lambda change: change.order)
+    cuts = {}
+    for kind in KINDS:
+        made = [each for each in changes if each.item.kind == kind and each.placed.source]
+        if len(made) >= CHANGES_KEPT_A_KIND:
+            cuts[kind] = made[-CHANGES_KEPT_A_KIND].order
+    if "place" in cuts:  # A move before the cut would have cleared these.
+        cuts |= {kind: max(cuts["place"], cuts.get(kind, cuts["place"])) for kind in LEFT_BEHIND}
+    return [each for each in changes if each.order >= cuts.get(each.item.kind, each.order)]

@@ -5,7 +5,7 @@ from canonry_domain.company.company import Company
 from canonry_domain.company.events import CompanyChanged
 from canonry_domain.log.event import ActionUndone, Anchor, Event, Recorded
 from canonry_domain.log.record import Placed
-from canonry_domain.problems import Invalid
+from canonry_domain.problems import Conflict, Invalid
 from canonry_domain.stories.events import LibraryRef, StoryCreated, StoryText
 from canonry_domain.stories.story import NARRATOR_ID, Participant
 from canonry_domain.timeline.events import MessageWritten, SessionStarted
@@ -48,11 +48,16 @@ def create_story(
     ]
 
 
-def undo(action: Placed[Recorded]) -> list[Event]:
+def undo(action: Placed[Recorded], company_change: Placed[CompanyChanged]) -> list[Event]:
+    """`company_change` is the one in force, which says all that those before it said."""
     event = action.event
     opening = isinstance(event, CompanyChanged) and event.anchor is None
     if opening or not event.undoable:
         raise Invalid("cannot_undo", "This is not one of the player's actions that can be undone.")
     if action.record.undone:
         return []
+    if isinstance(event, CompanyChanged) and event != company_change.event:
+        raise Conflict(
+            "superseded", "The cast or presence has changed since. Undo that first, or set it anew."
+        )
     return [ActionUndone(record_id=event.record_id, record_type=event.type)]

@@ -33,6 +33,10 @@ class ThreadStepped(AboutThread, frozen=True, kw_only=True):
     def quote(self) -> str:
         return self.text.quote
 
+    @property
+    def gist(self) -> str:
+        return self.text.thread
+
 
 class ThreadEdited(AboutThread, frozen=True, kw_only=True):
     type = "thread.edited"

@@ -10,6 +10,8 @@ from canonry_domain.log.event import Anchor, Event, Recorded
 from canonry_domain.log.record import Placed
 from canonry_domain.problems import Conflict, Invalid, TooLarge
 from canonry_domain.recall.chunks import sentences_around
+from canonry_domain.recall.terms import terms
+from canonry_domain.stories.story import NARRATOR_ID
 from canonry_domain.timeline.events import (
     Generated,
     MessageDeleted,
@@ -51,7 +53,9 @@ def add_message(
     if at.year not in YEARS:
         raise Invalid("invalid_time", f"`at` must be in the years {YEARS[0]} to {YEARS[-1]}.")
     at = at.astimezone(UTC)
-    speaker_id = now.story.person(line.speaker_id or now.story.persona.id, "speaker_id")
+    speaker_id = line.speaker_id or now.story.persona.id
+    if speaker_id not in (now.story.persona.id, NARRATOR_ID):
+        now.company.member(speaker_id, "speaker_id")
     sessions = session_if_idle(now, at, new_id)
     written = MessageWritten(
         message_id=message_id,
@@ -84,12 +88,17 @@ def edit_message(
     if text == message.text:
         return []
     spared = set(sentences_around(text, text))
+    removed = set(terms(message.text)).difference(terms(text))
+
+    def still_holds(event: Recorded) -> bool:
+        quoted = sentences_around(event.quote, message.text)
+        return spared.issuperset(quoted) and removed.isdisjoint(terms(event.gist))
+
     carried = tuple(
         each.record.id
         for each in derived
-        if each.record.revision == message.revision
         # Continuing only adds, even where it finishes a sentence that was cut short.
-        and (generated or spared.issuperset(sentences_around(each.event.quote, message.text)))
+        if each.record.revision == message.revision and (generated or still_holds(each.event))
     )
     return [MessageEdited(message_id=message.id, carried=carried, generated=generated, text=text)]
 

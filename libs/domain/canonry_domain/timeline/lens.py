@@ -1,5 +1,7 @@
 """The story as of one message and from one viewpoint. Every read looks through one of these."""
 
+from math import inf
+
 from msgspec import Struct
 
 from canonry_domain.company.events import PastGranted
@@ -42,7 +44,7 @@ class Lens(Struct, frozen=True, kw_only=True):
     persona_id: str
     viewers: tuple[str, ...]
     """It shows what all of them know."""
-    grants: tuple[PastGranted, ...] = ()
+    grants: tuple[Placed[PastGranted], ...] = ()
     played_depth: int = 0
     """The player's newest line that the viewers know. Replies before it were played on from."""
 
@@ -52,17 +54,15 @@ class Lens(Struct, frozen=True, kw_only=True):
 
     def granted(self, person_id: str) -> tuple[int, set[str]]:
         """The depth up to which they were told all but whispers, and the messages besides."""
-        theirs = [grant for grant in self.grants if grant.character_id == person_id]
+        theirs = [each.event for each in self.grants if each.event.character_id == person_id]
         through = max((grant.through_depth for grant in theirs), default=0)
         return through, {id_ for grant in theirs for id_ in grant.message_ids}
 
-    def hearers(self, placed: Placed[Recorded], *, before_depth: int | None = None) -> set[str]:
-        """Who witnessed its message or its anchor, or has been told of it (by `before_depth`)."""
+    def hearers(self, placed: Placed[Recorded], *, by_version: float = inf) -> set[str]:
+        """Who witnessed its message or its anchor, or has been told of it by then."""
         source, anchor = placed.source, placed.event.anchor
         hearers = set(source.witnesses if source else anchor.witnesses if anchor else ())
-        for grant in self.grants:
-            if before_depth and grant.anchor and grant.anchor.position >= before_depth:
-                continue
+        for grant in (each.event for each in self.grants if each.record.version < by_version):
             public = placed.position[0] <= grant.through_depth and not (source and source.whisper)
             if (public and grant.through_depth) or (source and source.id in grant.message_ids):
                 hearers.add(grant.character_id)

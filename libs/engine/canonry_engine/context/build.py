@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from canonry_domain.company.company import Company
-from canonry_domain.context.budget import MAX_DROPPED_LISTED, Budget
+from canonry_domain.context.budget import Budget
 from canonry_domain.context.chat import ChatMessage, alternate
 from canonry_domain.context.manifest import Item, Manifest
 from canonry_domain.memory.knowledge import Known
@@ -16,13 +16,14 @@ from canonry_engine.engine import Engine
 from canonry_engine.recall.search import search
 from canonry_engine.routes import Route
 from canonry_engine.scene import read_scene
-from canonry_engine.threads import read_threads
+from canonry_engine.threads import open_threads
 from canonry_models.calls import ChatRequest
 from canonry_store import memory
 from canonry_store.view import View
 
 PROMPT_VERSION = 1
 SHORT_NOTE_TOKENS = 12
+MEMORIES_FIRST = 5
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,14 @@ async def build_context(
 
     shown = {cue.message_id or "", *(m.id for m in transcript.messages), *(p.id for p in pinned)}
     notes.leaving = budget.left - recall_tokens
-    limit = recall_tokens // SHORT_NOTE_TOKENS + MAX_DROPPED_LISTED
-    for found in await search(engine, view, cue.query, ruled.withheld, limit=limit, without=shown):
-        notes.add_found(found)
+    most = recall_tokens // SHORT_NOTE_TOKENS
+    found = await search(
+        engine, view, cue.query, ruled.withheld, {"memory": most // 2, "message": most}, shown
+    )
+    # However many old messages match, the best few memories get in.
+    first = [each for each in found if each.memory][:MEMORIES_FIRST]
+    for each in (*first, *(each for each in found if each not in first)):
+        notes.add_found(each)
 
     lines = [*transcript.lines, *(line for line in cue.lines if line.role == "assistant")]
     if lines and lines[0].role == "assistant":
@@ -100,7 +106,7 @@ async def _add_what_always_goes_in(
         notes.add_present([view.story.persona.id, *company.present])
     for entry in await read_scene(view):
         notes.add_scene(entry)
-    threads = await read_threads(view)
+    threads = await open_threads(view)
     for thread in (each for each in threads if each.state == "due"):
         notes.add_thread(thread)
     for known in sorted(pinned, key=lambda each: -each.actions[-1].record.version):

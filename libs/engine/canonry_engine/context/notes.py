@@ -58,5 +58,5 @@ class Notes:
 
     def _add(self, part: Part, source_id: str | None, line: str, reason: str) -> None:
         item = Item(part=part, id=source_id, tokens=estimate_tokens(f"{line}\n"), reason=reason)
-        if self._budget.take(item, leaving=self.leaving):
+        if line not in self._lines.get(part, ()) and self._budget.take(item, leaving=self.leaving):
             self._lines.setdefault(part, []).append(line)

@@ -5,7 +5,7 @@ from canonry_domain.memory.claim import Claim
 from canonry_domain.timeline.message import Message
 from canonry_engine.engine import Engine
 from canonry_engine.scene import read_scene
-from canonry_engine.threads import read_threads
+from canonry_engine.threads import open_threads
 from canonry_store import memory, recall
 from canonry_store.view import View
 
@@ -27,8 +27,7 @@ async def brief(engine: Engine, view: View, first: Message) -> Briefing:
         scene=tuple(each.item for each in await read_scene(view)),
         threads=tuple(
             OpenThread(id=thread.id, kind=thread.kind, state=thread.state, text=thread.text)
-            for thread in await read_threads(view)
-            if thread.state != "closed"
+            for thread in await open_threads(view)
         ),
         known=await _nearest_claims(engine, view, first.text),
     )

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import timedelta
+from functools import partial
 
 from canonry_domain.context.chat import Samplers
 from canonry_domain.extraction.briefing import Said
@@ -44,8 +46,7 @@ async def extract(scope: Scope, lease: Lease) -> None:
             exchange = next_exchange(waiting, room)
             lines = [await _said(view, message) for message in exchange]
     if not waiting:
-        async with engine.database.connection() as db:
-            await jobs.finish(db, lease)
+        await scope.append(partial(_give_up, lease))
         return
 
     findings = Findings()
@@ -75,6 +76,15 @@ async def _waiting(db: Db, story: Story, lease: Lease) -> list[Message]:
             break
         waiting.append(message)
     return waiting
+
+
+async def _give_up(lease: Lease, db: Db, story: Story) -> list[Event]:
+    """Under the story's lock, since the message may have returned while its job was held."""
+    if await _waiting(db, story, lease):
+        await jobs.release(db, lease, None, outage=True, retry_in=timedelta())
+    else:
+        await jobs.finish(db, lease)
+    return []
 
 
 async def _said(view: View, message: Message) -> Said:

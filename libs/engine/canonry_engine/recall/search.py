@@ -1,22 +1,22 @@
 """Recall, as both a turn and `/recall` do it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import get_args
 
 from canonry_domain.memory.knowledge import Known
 from canonry_domain.recall.chunks import without_quotes
-from canonry_domain.recall.ranking import Hit, Query, rank
+from canonry_domain.recall.index import Kind
+from canonry_domain.recall.ranking import Hit, Query, Ranking
 from canonry_domain.timeline.decide import check_text
 from canonry_engine.engine import Engine
 from canonry_engine.scope import Looking, Scope
 from canonry_store import memory, recall
 from canonry_store.view import View
 
-MIN_HITS_A_READ = 64
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Found:
     id: str
     text: str
@@ -30,7 +30,8 @@ async def recall_for(
     check_text(text, scope.engine.settings.limits, "query")
     async with scope.view(looking) as view:
         withheld = (await memory.ruled_on(view)).withheld
-        return await search(scope.engine, view, text, withheld, limit=limit, kinds=kinds)
+        limits = {kind: limit for kind in get_args(Kind) if not kinds or kind in kinds}
+        return (await search(scope.engine, view, text, withheld, limits))[:limit]
 
 
 async def search(
@@ -38,33 +39,47 @@ async def search(
     view: View,
     text: str,
     withheld: Mapping[str, Sequence[str]],
-    *,
-    limit: int,
-    kinds: Collection[str] | None = None,
+    limits: Mapping[Kind, int],
     without: Collection[str] = (),
 ) -> list[Found]:
-    """The best that the view shows, each once, leaving out the messages and memories `without`."""
+    """The best of each kind that the view shows, in one order, leaving out the ids `without`."""
     query = await _query(engine, view, text)
     index = await engine.indexes.current(view.db, view.story_id, view.story.version)
     messages, wordings = index.masks(view.lens, without=without)
-    wanted = kinds or ("message", "memory")
-    candidates = messages & ("message" in wanted) | wordings & ("memory" in wanted)
-    ranked = rank(index, query, messages, candidates)
+    ranking = Ranking(index, query, messages)
+    found = [
+        *await _memories(view, ranking.best(wordings), limits.get("memory", 0), without),
+        *_messages(ranking.best(messages), limits.get("message", 0), withheld),
+    ]
+    return sorted(found, key=lambda each: -each.hit.score)
 
+
+def _messages(
+    hits: Iterator[Hit], limit: int, withheld: Mapping[str, Sequence[str]]
+) -> list[Found]:
     found: dict[str, Found] = {}
-    while len(found) < limit and (hits := list(islice(ranked, max(limit, MIN_HITS_A_READ)))):
-        # The index only knows where a wording came from. Whether it counts is the domain's to say.
-        ids = {hit.passage.id for hit in hits if hit.passage.kind == "memory"}
-        usable = [
-            each for each in (await memory.knowledge(view, ids)).memories.values() if each.usable
-        ]
-        by_record = {record_id: known for known in usable for record_id in known.record_ids}
-        for hit in hits:
-            passage = hit.passage
-            if passage.kind == "message":
-                if spared := without_quotes(passage.text, withheld.get(passage.id, ())):
-                    found.setdefault(passage.id, Found(passage.id, spared, hit))
-            elif (known := by_record.get(passage.source_id)) and known.id not in without:
+    while len(found) < limit and (hit := next(hits, None)):
+        message_id = hit.passage.id
+        if spared := without_quotes(hit.passage.text, withheld.get(message_id, ())):
+            found.setdefault(message_id, Found(message_id, spared, hit))
+    return list(found.values())
+
+
+async def _memories(
+    view: View, hits: Iterator[Hit], limit: int, without: Collection[str]
+) -> list[Found]:
+    """The index only knows where a wording came from. Whether it counts is the domain's to say."""
+    found: dict[str, Found] = {}
+    judged: set[str] = set()
+    by_record: dict[str, Known] = {}
+    while len(found) < limit and (batch := list(islice(hits, limit))):
+        ids = {hit.passage.id for hit in batch} - judged
+        judged |= ids
+        for each in (await memory.knowledge(view, ids)).memories.values():
+            if each.usable and each.id not in without:
+                by_record |= dict.fromkeys(each.record_ids, each)
+        for hit in batch:
+            if known := by_record.get(hit.passage.source_id):
                 found.setdefault(known.id, Found(known.id, known.text, hit, known))
     return list(found.values())[:limit]
 

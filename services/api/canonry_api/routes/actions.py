@@ -45,7 +45,7 @@ async def list_actions(story: TheStory, ordered_page: ThePage) -> Page[Action]:
 
 @post("/actions/{action_id:str}/undo", status_code=200)
 async def undo(story: TheStory, action_id: FromPath[str]) -> Action:
-    """Take back any action, however old. The id of a piece of evidence works too."""
+    """Take back an action, or a piece of evidence. Changes of cast and presence go newest first."""
     return show_action(await actions.undo(story, action_id))
 
 
