@@ -56,5 +56,10 @@ class Exchange(Struct, forbid_unknown_fields=True):
 
 
 def load(split: str) -> dict[str, Exchange]:
+    """With the traps spread evenly, so that a run that is cut short has its share of them."""
     with Path(__file__).with_name(f"{split}.toml").open("rb") as file:
-        return msgspec.convert(tomllib.load(file), dict[str, Exchange])
+        exchanges = msgspec.convert(tomllib.load(file), dict[str, Exchange])
+    traps = [name for name, exchange in exchanges.items() if exchange.trap]
+    others = [name for name in exchanges if name not in traps]
+    spread = [(at / len(part), name) for part in (traps, others) for at, name in enumerate(part)]
+    return {name: exchanges[name] for _, name in sorted(spread)}
