@@ -39,7 +39,7 @@ def test_derived_events_name_their_sources_model_and_prompt(played):
     for kind in ("evidence.recorded", "scene.changed", "thread.stepped", "presence.suggested"):
         event = played.events(kind)[0]
         assert (event["sources"], event["payload"]["extractor"]) == (sources[:1], extractor)
-    (refusal,) = played.events("proposal.refused")
+    refusal = played.events("proposal.refused")[0]
     extracted = played.events("exchange.extracted")[0]
 
     assert (refusal["sources"], refusal["payload"]["reason"]) == (sources, "wrong_subject")

@@ -329,3 +329,72 @@ def test_remembering_can_be_undone_but_a_session_cannot(story):
 @pytest.mark.parametrize("bad", [{"window_days": 0}, {"echo_weight": -1}, {"min_session": 1}])
 def test_a_bad_policy_is_refused_by_name(api, bad):
     assert next(iter(bad)) in api.story().refused("PUT", "/policy", bad)["detail"]
+
+
+def test_the_manuals_worked_example(api, model):
+    model.on_structured = proposing(DUNMERE, HARROW, STALE)
+    api.connect(model)
+    story = api.story("Ana", "Dara")
+
+    def after(text, by, number, *hearers):
+        story.present(*hearers)
+        after.message = story.say(text, by=by, at=day(number))
+        story.settle()
+        dunmere = story.memory("Dunmere")
+        return dunmere["tier"], dunmere["standing"], dunmere["progress"]["weight"]
+
+    both = ("Ana", "Dara")
+    assert after("I live in Dunmere.", None, 1, *both) == ("heuristic", "current", 1)
+    assert after("You live in Dunmere, then.", "Ana", 1, *both) == ("heuristic", "current", 1)
+    assert after("I live in Dunmere, by the mill.", None, 2, *both) == ("heuristic", "current", 2)
+    assert after("I live in Dunmere, as I said.", None, 2, "Ana") == ("canon", "current", 3)
+    assert story.memory("Dunmere", viewpoint=story["Dara"])["tier"] == "heuristic"
+    assert after("I've moved to Harrow.", None, 3, "Ana") == ("canon", "past", 3)
+    move = after.message
+    assert after("You live in Dunmere.", "Dara", 3, *both) == ("canon", "past", 3)
+    assert standings(story, viewpoint=story["Dara"]) == {"Dunmere": "current"}
+    story.remove(move)
+    assert standings(story) == {"Dunmere": "current"}
+
+
+def test_a_rewording_is_merged_when_a_session_ends_only_if_a_model_agrees(api, model):
+    fears = {
+        "Deep water": "I fear",
+        "Deep waters and seas": "Yes, I fear",
+        "Deep wells": "Oh, I fear",
+    }
+    lines = [f"{start} {value.lower()}" for value, start in fears.items()]
+    facts = [
+        fact(line, "Wren", f"Wren fears {v.lower()}.", v, "fears")
+        for line, v in zip(lines, fears, strict=True)
+    ]
+    secret = fact("I fear deep lakes", "Wren", "Wren fears deep lakes.", "deep lakes", "fears")
+    extractor, asked = proposing(*facts, secret, DUNMERE, HARROW), []
+
+    def answer(call):
+        if "Passage:" in call.text:
+            return extractor(call)
+        asked.extend(call.messages[-1]["content"].splitlines())
+        return {"same": [n for n, line in enumerate(asked, 1) if "wells" not in line] + [99]}
+
+    model.on_structured = answer
+    api.connect(model)
+    story = api.story("Ana", "Dara")
+    for line in (*lines, "I live in Dunmere", "I've moved to Harrow"):
+        story.say(f"{line}.")
+    story.say("I fear deep lakes.", audience=[story["Ana"]])
+    story.settle()
+    assert (len(story.memories()), asked) == (6, [])
+
+    story.post("/sessions")
+    story.settle()
+
+    merged = story.memory("deep water")
+    assert [piece["quote"].lower() for piece in merged["evidence"]][-1] == lines[1].lower()
+    assert len(story.memories()) == 5
+    assert not [line for line in asked if "lakes" in line or "Harrow" in line]
+    story.undo(merged)
+    story.say("Later.")
+    story.post("/sessions")
+    story.settle()
+    assert (len(story.memories()), len(story.events("memories.compared"))) == (6, 1)

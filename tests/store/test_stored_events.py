@@ -30,10 +30,18 @@ def test_the_stored_log_folds_to_the_story_that_was_played():
         evolve(state, decode(row))
 
     timeline = [message.text for message in state.messages.values() if message.live]
-    assert timeline[1:] == ["The story goes on.", "A heron, long ago.", "And the heron?"]
+    assert timeline[2:] == [
+        "I keep a heron named Pike still.",
+        "A heron, long ago.",
+        "And the heron?",
+    ]
     assert [turn.state for turn in state.turns.values()] == ["done", "done", "failed"]
     marks = [memory.logged for memory in state.memories.values()]
-    assert marks == [Mark("heuristic", "current", "dream"), None]
+    assert marks == [
+        Mark("heuristic", "current", "dream"),
+        Mark("heuristic", "current", "true"),
+        None,
+    ]
     assert [record.type for record in state.records.values() if record.undone] == [
         "memory.forgotten"
     ]

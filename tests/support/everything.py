@@ -10,6 +10,7 @@ def play_everything(api, model):
     model.on_structured = proposing(
         fact(OWNS, "Wren", "Wren keeps a heron named Pike.", "a heron named Pike", "owns"),
         fact(OWNS, "Mira", "Mira keeps a heron named Pike.", "a heron named Pike", "owns"),
+        fact("Pike still", "Wren", "Wren keeps a heron named Pike still.", "Pike still", "owns"),
         scene("We enter the heron house", "place", "the heron house"),
         thread("I promise to feed the heron", "promise", "Wren promised to feed the heron."),
         moves("Dara leaves", "Dara", present=False),
@@ -20,7 +21,10 @@ def play_everything(api, model):
     story.settle()
     story.on(played["reply"], "regenerate", feedback="More about the heron.")
     story.on(played["reply"], "select")
+    story.say(f"{OWNS} still.")
+    story.settle()
     story.post("/sessions")
+    story.settle()
     story.present("Mira")
     story.post("/grants", character_id=story["Dara"])
     late = story.say("Long ago.", at="2020-02-03T04:05:06.789+05:30")
@@ -28,7 +32,7 @@ def play_everything(api, model):
     story.remove(late)
     story.on(late, "restore")
 
-    pike, lame = story.memory("Pike"), story.post("/memories", text="The heron is lame.")
+    pike, lame = story.memory("Pike."), story.post("/memories", text="The heron is lame.")
     for verdict in ("pin", "demote", "keep"):
         story.rule(pike, verdict)
     story.undo(story.rule(pike, "forget"))

@@ -1,6 +1,6 @@
 """The background work that a story is owed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -8,12 +8,12 @@ from msgspec import Struct
 from canonry_domain.company.events import PastGranted
 from canonry_domain.log.event import ActionUndone, Event, Recorded
 from canonry_domain.log.state import State
-from canonry_domain.stories.events import PolicySet
+from canonry_domain.stories.events import PolicySet, StoryCreated
 from canonry_domain.stories.story import Story
-from canonry_domain.timeline.events import MessageEdited, MessageWritten
+from canonry_domain.timeline.events import MessageEdited, MessageWritten, SessionStarted
 from canonry_domain.timeline.message import Message
 
-JobKind = Literal["embed", "extract", "promote"]
+JobKind = Literal["embed", "extract", "merge", "promote"]
 
 
 class Owed(Struct, frozen=True):
@@ -24,7 +24,7 @@ class Owed(Struct, frozen=True):
     """A lane is worked in this order."""
 
 
-def owed_for(events: Iterable[Event], state: State) -> Iterator[Owed]:
+def owed_for(events: Sequence[Event], state: State) -> Iterator[Owed]:
     """`state` has the rows that the events touched, as they left them."""
     story = state.story
     for event in events:
@@ -34,6 +34,9 @@ def owed_for(events: Iterable[Event], state: State) -> Iterator[Owed]:
                 yield Owed("embed", message.id, message.revision, story.version)
             case Recorded() if event.wording:
                 yield Owed("embed", event.record_id, 0, story.version)
+            # Not for the sessions that a story opens with, or that a fork copies.
+            case SessionStarted() if not isinstance(events[0], StoryCreated):
+                yield Owed("merge", event.record_id, 0, story.version)
             # Who had been told what decides which replies were echoes.
             case PolicySet() | ActionUndone(record_type=PastGranted.type):
                 yield Owed("promote", str(story.version), 0, story.version)

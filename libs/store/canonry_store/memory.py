@@ -21,6 +21,29 @@ async def ids_by_claim(db: Db, story_id: str, claim_keys: Iterable[str]) -> dict
     return {memory.claim_key: memory.id for memory in found if memory.claim_key}
 
 
+async def in_slots(db: Db, story_id: str, slots: Iterable[str]) -> list[Memory]:
+    """Those with these subjects and attributes that have never been merged, oldest first."""
+    condition = "claim_key ^@ ANY($2) AND linked = '{}' ORDER BY version"
+    return await MEMORIES.where(db, story_id, condition, [f"{slot}|" for slot in slots])
+
+
+async def new_before_session(db: Db, story_id: str, session_id: str) -> set[str]:
+    """The memories first named between the start of the session before and of this one."""
+    rows = await db.fetch(
+        """
+        WITH this AS (SELECT version FROM records WHERE story_id = $1 AND id = $2)
+        SELECT id FROM memories, this WHERE story_id = $1 AND memories.version < this.version
+        AND memories.version > (
+            SELECT max(r.version) FROM records r WHERE story_id = $1 AND revision IS NULL
+            AND type = 'session.started' AND r.version < this.version
+        )
+        """,
+        story_id,
+        session_id,
+    )
+    return {row["id"] for row in rows}
+
+
 async def related(db: Db, story_id: str, ids: Iterable[str]) -> list[Memory]:
     """These memories, with all that might clash with them or have been merged with them."""
     found: dict[str, Memory] = {}

@@ -31,6 +31,7 @@ EVENT_TYPES: dict[tuple[str, int], type[Event]] = {
         company.PresenceSuggested,
         memory.MemoryWritten,
         memory.EvidenceRecorded,
+        memory.MemoriesCompared,
         memory.MemoryTransitioned,
         verdicts.MemoryPinned,
         verdicts.MemoryDemoted,

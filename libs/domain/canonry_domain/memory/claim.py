@@ -18,17 +18,17 @@ class Claim(Struct, frozen=True, kw_only=True):
     @property
     def key(self) -> str:
         """Equal for claims that differ only in case, punctuation, articles and word endings."""
-        return f"{self._slot}|{normal(self.value)}|{'no' if self.denied else 'yes'}"
+        return f"{self.slot}|{normal(self.value)}|{'no' if self.denied else 'yes'}"
 
     @property
     def topic(self) -> str:
         """Claims that might clash share a topic."""
         if self.attribute in SINGLE_VALUED:
-            return self._slot
-        return f"{self._slot}|{normal(self.value)}"
+            return self.slot
+        return f"{self.slot}|{normal(self.value)}"
 
     def denies(self, other: "Claim") -> bool:
-        same = (self._slot, normal(self.value)) == (other._slot, normal(other.value))
+        same = (self.slot, normal(self.value)) == (other.slot, normal(other.value))
         return same and self.denied != other.denied
 
     def clashes_with(self, other: "Claim") -> bool:
@@ -37,5 +37,6 @@ class Claim(Struct, frozen=True, kw_only=True):
         return self.topic == other.topic and self.key != other.key
 
     @property
-    def _slot(self) -> str:
+    def slot(self) -> str:
+        """Its subject and attribute, with which its key begins."""
         return f"{self.subject_id or normal(self.subject)}|{self.attribute}"

@@ -61,6 +61,16 @@ class EvidenceRecorded(AboutMemory, frozen=True, kw_only=True):
         return f"{self.wording} {self.text.claim.value if self.text.claim else ''}"
 
 
+class MemoriesCompared(Event, frozen=True, kw_only=True):
+    """A model was asked which pairs of memories are one fact, even if none was."""
+
+    type = "memories.compared"
+
+    extractor: Extractor
+    asked: tuple[tuple[str, str], ...]
+    same: tuple[tuple[str, str], ...]
+
+
 class MemoryTransitioned(Event, frozen=True, kw_only=True):
     """History, for people to read. No tier is ever derived from it. None is withdrawn."""
 

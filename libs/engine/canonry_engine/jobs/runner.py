@@ -14,6 +14,7 @@ from canonry_engine.engine import Engine
 from canonry_engine.extraction.job import extract
 from canonry_engine.ids import new_id
 from canonry_engine.leases import despite_outage, run_while
+from canonry_engine.memory.duplicates import merge_duplicates
 from canonry_engine.memory.policy import promote
 from canonry_engine.recall.embed import embed
 from canonry_engine.routes import find_route
@@ -28,6 +29,7 @@ MAX_BACKOFF_SECONDS = 60
 _WORK: dict[JobKind, Callable[[Scope, Lease], Coroutine[Any, Any, None]]] = {
     "embed": embed,
     "extract": extract,
+    "merge": merge_duplicates,
     "promote": promote,
 }
 _KILLS_WORKERS = Problem(
@@ -55,7 +57,9 @@ async def run_next(engine: Engine, kind: JobKind, story_id: str) -> bool:
 
 
 async def runnable_kinds(engine: Engine) -> set[JobKind]:
-    kinds: set[JobKind] = {"promote", "embed"} if await engine.embeddings.ready() else {"promote"}
+    kinds: set[JobKind] = {"merge", "promote"}
+    if await engine.embeddings.ready():
+        kinds.add("embed")
     async with engine.database.connection() as db:
         return kinds | {"extract"} if await find_route(db, "extract") else kinds
 

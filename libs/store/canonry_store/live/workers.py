@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import dramatiq
 import redis as blocking_redis
@@ -21,6 +22,13 @@ class Heartbeat(Struct, frozen=True):
     """Why the worker has no embedding model, or nothing."""
 
 
+class _Broker(RedisBroker):
+    def emit_after(self, signal: str, *args: Any, **kwargs: Any) -> None:
+        """No wake-up is ever delayed, and polling each queue's twin would double the idle load."""
+        if signal != "declare_delay_queue":
+            super().emit_after(signal, *args, **kwargs)
+
+
 def make_broker(
     url: str, middleware: Iterable[dramatiq.Middleware] = (), timeout: float | None = None
 ) -> RedisBroker:
@@ -28,7 +36,7 @@ def make_broker(
     client = blocking_redis.Redis.from_url(
         url, socket_timeout=timeout, socket_connect_timeout=timeout
     )
-    return RedisBroker(client=client, middleware=list(middleware), namespace="canonry:wake")  # type: ignore[no-untyped-call]
+    return _Broker(client=client, middleware=list(middleware), namespace="canonry:wake")  # type: ignore[no-untyped-call]
 
 
 class Waker:
