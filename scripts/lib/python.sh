@@ -2,8 +2,10 @@
 file="$(dirname "$0")/$1"
 shift
 
-for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
-  if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+# Asking for the real path saves a second trip through a version manager's slow shim.
+probe='import sys; print(sys.executable); sys.exit(sys.version_info < (3, 11))'
+for name in python3 python3.14 python3.13 python3.12 python3.11 python; do
+  if python=$("$name" -c "$probe" 2>/dev/null); then
     exec "$python" "$file" "$@"
   fi
 done
