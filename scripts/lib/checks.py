@@ -18,7 +18,8 @@ CHECKS = (
     "lint-imports",
     "python hatch_build.py run check",
     "python -m canonry_api.schema | python hatch_build.py run check-types",
-    shlex.join(["pytest", *sys.argv[1:]]),
+    # Each pytest process starts servers of its own, and a file's tests share their fixtures.
+    shlex.join(["pytest", "-n=auto", "--maxprocesses=4", "--dist=loadfile", *sys.argv[1:]]),
 )
 
 
@@ -30,6 +31,8 @@ def passes(check: str) -> bool:
 with plain_errors():
     set_up("build", "run", "dev")
     os.environ["PATH"] = f"{BIN}:{NODE.parent}:{os.environ['PATH']}"
+    # The tests start Canonry dozens of times, and each start would compile it again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if NODE.exists():
         # The Node.js inside Playwright needs libatomic, which a bare system lacks.
         os.environ.setdefault("PLAYWRIGHT_NODEJS_PATH", str(NODE))
