@@ -12,6 +12,14 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
+def choose(within, item):
+    """From the one menu of a message, a memory or the like."""
+    menu = within.locator(".menu-button")
+    menu.focus()
+    menu.click()
+    button(within.locator(":popover-open"), item).click()
+
+
 def composer(page):
     return page.get_by_role("textbox", name="Write as")
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.reader import button, memory_panel, on_both_screens, passages, send
+from tests.browser.reader import button, choose, memory_panel, on_both_screens, passages, send
 from tests.support.cards import card_json, card_png, plain_png
 from tests.support.facts import fact, narrations, proposing
 
@@ -58,7 +58,7 @@ def test_a_newcomer_gets_from_the_link_to_a_memory_with_its_quote(stranger, stac
     page.goto(stack.url)
     page.get_by_role("link", name="Continue").click()
     expect(passages(page)).to_have_count(3)
-    page.get_by_role("button", name="What the model saw").click()
+    choose(page.get_by_role("article").last, "What the model saw")
     expect(page.get_by_role("dialog")).to_contain_text("keeps the lighthouse at Saltmarsh")
     page.go_back()
     expect(page.get_by_role("dialog")).to_be_hidden()

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.reader import (
     button,
+    choose,
     memory_panel,
     on_both_screens,
     overflows_sideways,
@@ -79,13 +80,13 @@ def test_the_margin_finds_old_lines_takes_canon_and_retries_failures(page, stack
     for number in range(45):
         story.say(f"Line {number}.")
     page.goto(f"{stack.url}/stories/{story.id}")
-    button(page, "New session").click()
+    choose(page.locator("main > header"), "New session")
     expect(page.get_by_role("heading", name="Session 2")).to_be_in_viewport()
     expect(transcript(page)).not_to_contain_text("sextant")
     panel = memory_panel(page)
     panel.get_by_label("Search memory").fill("sextant")
     results = panel.get_by_role("region", name="Search results")
-    results.locator(".memory", has_text="Tam owns").get_by_role("button").click()
+    results.locator(".memory", has_text="Tam owns").locator(".quote").click()
     expect(page.locator("mark").first).to_be_in_viewport()
     assert "".join(page.locator("mark").all_text_contents()) == "I own a brass sextant"
 
@@ -122,7 +123,7 @@ def test_hostile_text_stays_text_and_loads_nothing(page, stack, api, model):
     page.get_by_label("Your name in this story").fill("<b>Tam</b>")
     button(page, "Begin the story").click()
     send(page, text)
-    expect(page.get_by_role("button", name="What the model saw")).to_be_visible()
+    expect(button(page.get_by_role("article").nth(2), "Regenerate")).to_be_visible()
     for index in range(3):
         check(passages(page).nth(index))
 

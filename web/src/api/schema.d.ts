@@ -1106,7 +1106,7 @@ export interface paths {
         put?: never;
         /**
          * Undo
-         * @description Take back any action, however old. The id of a piece of evidence works too.
+         * @description Take back an action, or a piece of evidence. Changes of cast and presence go newest first.
          */
         post: operations["undo"];
         delete?: never;

@@ -67,7 +67,7 @@ function Member({ story, member }: { story: Story; member: Story["cast"][number]
         Here
       </label>
       <button type="button" className="button plain" onClick={() => look({ as: member.id })}>
-        <Eye /> See as
+        <Eye className="when-wide" /> See as
       </button>
       <Menu label="More for this character">
         <MenuItem icon={<BookOpen />} onClick={() => act(() => grantPast(story, member))}>

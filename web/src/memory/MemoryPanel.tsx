@@ -78,7 +78,7 @@ export function MemoryPanel({ story, memories }: Props) {
 }
 
 const SECTIONS = {
-  conflict: { name: "In conflict", meaning: "canon holds until you choose" },
+  conflict: { name: "In conflict", meaning: "canon holds meanwhile" },
   ...TIERS,
   aside: { name: "Set aside", meaning: "kept from the model" },
 };

@@ -76,7 +76,7 @@ export function PolicyDialog({ story }: { story: Story }) {
                     key={name}
                     name={name}
                     label={label}
-                    hint={`${hint} Default: ${usual}.`}
+                    hint={`${hint} Default:\u00a0${usual}.`}
                     type="number"
                     min={name === "min_sessions" ? 1 : 0}
                     step={name === "min_sessions" ? 1 : "any"}

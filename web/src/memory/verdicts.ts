@@ -8,7 +8,7 @@ const MEMORY = "/api/v1/stories/{story_id}/memories/{memory_id}";
 const TRANSCRIPT_STAYS = "The transcript is unchanged, so recent lines still reach the model.";
 
 const SAID = {
-  pin: "Pinned as canon. It goes into every prompt of those who know it.",
+  pin: "Pinned. Those who know it always have it in mind.",
   demote: "Demoted. It stays a heuristic, however often it comes up.",
   forget: `Forgotten. ${TRANSCRIPT_STAYS}`,
 };

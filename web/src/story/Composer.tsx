@@ -118,7 +118,7 @@ export function Composer({ story, last, outage, onSend }: Props) {
           disabled={running !== undefined || drafting.isPending}
           onClick={() => drafting.mutate(undefined, { onSuccess: () => box.current?.focus() })}
         >
-          {drafting.isPending ? "Drafting…" : "Draft for me"}
+          {drafting.isPending ? "Drafting…" : "Draft"}
         </button>
         <span className="grow" />
         <Addressing story={story} />
