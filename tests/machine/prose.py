@@ -95,6 +95,8 @@ class SlowExtractor:
         self._lock = threading.Lock()
 
     def __call__(self, request):
+        if "\nPassage:\n" not in request.text:
+            return {"same": []}  # The merge job, asking which memories are duplicates.
         answer = extract(request)
         with self._lock:
             if not self.slow:

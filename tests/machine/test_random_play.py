@@ -29,7 +29,11 @@ def let_jobs_finish(t):
     t.extractor.slow = True
 
 
-OPENING = [timeline.whisper, timeline.whisper, timeline.turn, let_jobs_finish, timeline.regenerate]
+# So that there are secrets, a latecomer and an abandoned branch from the start.
+OPENING = [
+    *[timeline.whisper, timeline.whisper, timeline.turn, let_jobs_finish, memory.edit_scene],
+    *[timeline.join_or_leave, timeline.try_a_greeting, timeline.return_to_the_longest_branch],
+]
 DECK = [
     *[timeline.turn, timeline.whisper, timeline.say, timeline.select, timeline.edit] * 2,
     *[timeline.regenerate, timeline.set_presence, memory.remember, memory.undo] * 2,
