@@ -9,13 +9,13 @@ from canonry_domain.problems import NotFound
 from canonry_domain.timeline.message import MessageState
 from canonry_store.database import Db, as_struct, as_structs
 from canonry_store.log.events import EventRow, decode
+from canonry_store.log.tables import by_ids
 from canonry_store.paging import Range
 
 E = TypeVar("E", bound=Recorded)
 
 _MESSAGE_STATES = (
-    f"SELECT {', '.join(MessageState.__struct_fields__)} FROM messages "
-    "WHERE story_id = $1 AND id = ANY($2)"
+    f"SELECT {', '.join(MessageState.__struct_fields__)} FROM messages WHERE story_id = $1"
 )
 
 
@@ -33,10 +33,10 @@ async def where(
         story_id,
         *args,
     )
-    messages: dict[str | None, MessageState] = {}
-    if ids := list({row["message_id"] for row in rows} - {None}):
-        found = as_structs(await db.fetch(_MESSAGE_STATES, story_id, ids), MessageState)
-        messages = {message.id: message for message in found}
+    found = await by_ids(
+        db, _MESSAGE_STATES, story_id, filter(None, (r["message_id"] for r in rows))
+    )
+    messages = {message.id: message for message in as_structs(found, MessageState)}
     return [
         Placed(
             as_struct(row, Record),

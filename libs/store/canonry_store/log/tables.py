@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
+import asyncpg
 from msgspec import Struct
 from msgspec.structs import astuple
 
@@ -15,6 +16,15 @@ from canonry_domain.timeline.turn import Turn
 from canonry_store.database import Db, as_structs
 
 R = TypeVar("R", bound=Struct)
+
+
+async def by_ids(db: Db, select: str, story_id: str, ids: Iterable[str]) -> list[asyncpg.Record]:
+    """One lookup for each. On a new table, `id = ANY(…)` can be planned as a scan of the story."""
+    if not (wanted := list(dict.fromkeys(ids))):
+        return []
+    lookup = f"{select} AND id = wanted LIMIT 1"
+    query = f"SELECT one.* FROM unnest($2::text[]) wanted, LATERAL ({lookup}) one"
+    return await db.fetch(query, story_id, wanted)
 
 
 class Table(Generic[R]):
@@ -37,8 +47,7 @@ class Table(Generic[R]):
         return as_structs(records, self._row)
 
     async def with_ids(self, db: Db, story_id: str, ids: Iterable[str]) -> list[R]:
-        wanted = list(ids)
-        return await self.where(db, story_id, "id = ANY($2)", wanted) if wanted else []
+        return as_structs(await by_ids(db, self.select, story_id, ids), self._row)
 
     async def write(self, db: Db, story_id: str, rows: Iterable[R]) -> None:
         if values := [(story_id, *astuple(row)) for row in rows]:
