@@ -84,6 +84,7 @@ def test_an_answer_may_leave_out_any_list():
         ("Do I own a boat? Yes. I own a boat.", "I own a boat", "Wren", "a boat", "Wren"),
         ("Sorry :(( I own a boat.", "I own a boat", "Wren", "a boat", "Wren"),
         ("Oh :(( I own a boat :))", "I own a boat", "Wren", "a boat", "Wren"),
+        ("I own a boat, if you care.", "I own a boat", "Wren", "a boat", "Wren"),
         ("((brb)) I own a boat.", "I own a boat", "Wren", "a boat", "Wren"),
         ("*I'm from **Harrow**.*", "I’m from Harrow", "Wren", "Harrow", "Wren"),
         ("Я живу в Омске.", "я живу в Омске", "Wren", "в Омске", "Wren"),
@@ -119,6 +120,8 @@ def test_a_sound_fact_passes_with_a_span_of_its_message(text, quote, subject, va
         ("I fish, and Jack owns a boat.", "owns a boat", "Wren", "a boat", "wrong_subject"),
         ("Do you remember the night we kissed?", "we kissed", "Wren", "kissed", "question"),
         ("If I own a boat, we sail.", "I own a boat", "Wren", "a boat", "hypothetical"),
+        ("Well, if you own a boat...", "you own a boat", "Mira", "a boat", "hypothetical"),
+        ("I'll own a boat, if you pay.", "own a boat", "Wren", "a boat", "hypothetical"),
         ("Hi. (OOC: I own a boat.)", "I own a boat", "Wren", "a boat", "out_of_character"),
         ("Hi.\n*OOC: I own a boat.*", "I own a boat", "Wren", "a boat", "out_of_character"),
         ("Hi. ((I own a boat))", "I own a boat", "Wren", "a boat", "out_of_character"),
@@ -313,6 +316,7 @@ def test_a_change_of_place_comes_before_what_is_found_there():
     [
         ("We walk on.", ("place", "the crypt"), "not_in_quote"),
         ("Is this the crypt?", ("place", "the crypt"), "question"),
+        ("I was born in Harrow.", ("place", "Harrow"), "wrong_kind"),
         ("There is no fire.", ("hazard", "fire"), "negation_differs"),
         ("I pick up a key.", ("holds", "a key", "Mira"), "wrong_subject"),
         ("I pick up a key.", ("holds", "a key", ""), "unknown_subject"),
@@ -384,6 +388,7 @@ def test_a_presence_hint_names_one_of_the_cast_and_a_change():
     assert verdict(text, moves(text, "Dara", True)) == hint
     assert verdict(text, moves(text, "Dara", False)) == "no_change"
     assert verdict(text, moves(text, "Mira", False)) == "wrong_subject"
+    assert verdict("Dara sings", moves("Dara sings", "Dara", True)) == "wrong_kind"
     assert verdict(text, moves(text, "Wren", False)) == "unknown_subject"
     assert verdict(text, moves(text, "Jack", True)) == "unknown_subject"
 

@@ -20,6 +20,9 @@ NEGATION = any_of(
 HYPOTHETICAL = any_of(
     "(?<!as )(?<!even )if|unless|suppose|supposing|imagine|pretend|wish|maybe|perhaps|might"
 )
+# The condition in "I live in Harrow, if you come looking" casts no doubt on what went before.
+AFTERTHOUGHT = re.compile(r"(?<=\w), if you\b[^,;]{0,80}+\Z", re.IGNORECASE)
+MODAL = any_of("will|ll|would|d|could|shall|can|may")
 BELIEF = any_of("thinks?|believes?|suspects?|reckons?|guess|probably|rumou?r")
 PROMISE = any_of(r"promises?|promised|swears?|vows?|my word|(?:i|we)(?:['’]ll| will| shall)")
 

@@ -25,7 +25,7 @@ def _check(proposal: ProposedFact, place: Place, briefing: Briefing) -> Fact | R
     value = one_line(proposal.value).rstrip(".")
     if line.english:
         value = english.positive(value)
-    if refusal := sentence.unreal or place.doubts(value):
+    if refusal := sentence.unreal(value) or place.doubts(value):
         return refusal
     if not (subject := resolve(proposal.subject, line, briefing)):
         return "unknown_subject"

@@ -7,6 +7,14 @@ from canonry_domain.extraction.passage import Passage, Place
 from canonry_domain.extraction.proposal import ProposedMove, Refusal, complete
 from canonry_domain.extraction.subjects import Subject, people_called
 
+_ARRIVES = english.any_of(
+    r"arriv\w*+|enter\w*+|comes?|came|return\w*+|join\w*+|appear\w*+|in|into|inside|back|here"
+)
+_LEAVES = english.any_of(
+    r"leav\w*+|left|go|goes|went|gone|exit\w*+|depart\w*+|vanish\w*+|disappear\w*+|flees?|fled"
+    "|out|outside|off|away|upstairs|downstairs|goodbye|farewell"
+)
+
 
 def judge_move(
     proposal: ProposedMove, passage: Passage, briefing: Briefing
@@ -23,14 +31,16 @@ def judge_move(
 
 def _check(person: Person, place: Place) -> PresenceHint | Refusal:
     sentence = place.sentence
-    if sentence.unreal:
-        return sentence.unreal
+    if refusal := sentence.unreal(sentence.text):
+        return refusal
     named = Subject(person.id, person.name, person.aliases).named_in(sentence.text)
     pronoun = english.SECOND_PERSON.search(sentence.text) or english.THIRD_PERSON.search(
         sentence.text
     )
     if place.line.english and not (named or pronoun or person.id == place.line.said.speaker_id):
         return "wrong_subject"
+    if place.line.english and not (_LEAVES if person.present else _ARRIVES).search(sentence.text):
+        return "wrong_kind"
     return PresenceHint(
         message_id=place.message_id,
         quote=place.quote,

@@ -54,12 +54,15 @@ class Sentence:
     def clause_with(self, wanted: frozenset[str]) -> Clause:
         return max(self.clauses, key=lambda clause: len(wanted & clause.terms))
 
-    @property
-    def unreal(self) -> Refusal | None:
-        """Why this sentence does not say that anything is so."""
+    def unreal(self, about: str) -> Refusal | None:
+        """Why this sentence does not say that `about` is so."""
         if _QUESTION_MARK.search(self.text):
             return "question"
-        if self.line.english and english.HYPOTHETICAL.search(self.text):
+        main = english.AFTERTHOUGHT.sub("", self.text)
+        stands = set(terms(about)) & self.terms <= set(terms(main)) and not english.MODAL.search(
+            main
+        )
+        if self.line.english and english.HYPOTHETICAL.search(main if stands else self.text):
             return "hypothetical"
         return None
 

@@ -13,6 +13,11 @@ from canonry_domain.scene.item import ONE_AT_A_TIME, SceneItem
 from canonry_domain.text import one_line
 
 _CARRIED = ("wears", "holds")
+# What is said with these words is about a life, and not about the here and now.
+_LASTING = english.any_of(
+    "birthday|born|grew up|lives? (?:in|at|on)|(?:am|m|is|are|comes?) from|used to|ago"
+    "|hates?|loves?|fears?|afraid of|allergic|works? (?:as|at|for)"
+)
 
 
 def judge_item(
@@ -42,12 +47,14 @@ def gone(
 
 def _check(proposal: ProposedItem, place: Place, briefing: Briefing) -> SceneChange | Refusal:
     sentence, value, who = place.sentence, one_line(proposal.value), ""
-    if refusal := sentence.unreal or place.doubts(value):
+    if refusal := sentence.unreal(value) or place.doubts(value):
         return refusal
     wanted = frozenset(terms(value))
     clause = sentence.clause_with(wanted)
     if place.line.english and english.denies(clause.text, wanted) != english.denies(value, wanted):
         return "negation_differs"
+    if place.line.english and proposal.kind != "mood" and _LASTING.search(clause.text):
+        return "wrong_kind"
     if proposal.kind in _CARRIED:
         if not (subject := resolve(proposal.who, place.line, briefing)):
             return "unknown_subject"
@@ -70,6 +77,6 @@ def _last_mention(item: SceneItem, passage: Passage) -> Place | None:
     head = set(terms(item.value)[-1:])
     for line in reversed(passage.lines):
         for sentence in reversed(line.in_character):
-            if head & sentence.terms - line.said.withdrawn and not sentence.unreal:
+            if head & sentence.terms - line.said.withdrawn and not sentence.unreal(item.value):
                 return Place(sentence.text.strip(), sentence)
     return None

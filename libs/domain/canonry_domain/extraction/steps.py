@@ -39,7 +39,7 @@ def judge_step(
 
 
 def _open(proposal: ProposedStep, place: Place, briefing: Briefing) -> ThreadStep | Refusal:
-    if place.sentence.unreal == "question" and proposal.kind != "question":
+    if place.sentence.unreal(proposal.text) == "question" and proposal.kind != "question":
         return "question"
     sign = _SIGNS.get(proposal.kind)
     if sign and place.line.english and not sign.search(place.sentence.text):
@@ -61,7 +61,7 @@ def _open(proposal: ProposedStep, place: Place, briefing: Briefing) -> ThreadSte
 
 
 def _advance(proposal: ProposedStep, thread: OpenThread, place: Place) -> ThreadStep | Refusal:
-    if proposal.state == "closed" and (refusal := place.sentence.unreal):
+    if proposal.state == "closed" and (refusal := place.sentence.unreal(thread.text)):
         return refusal
     if proposal.state == "closed" and _UNDONE.search(place.sentence.text):
         return "negation_differs"
