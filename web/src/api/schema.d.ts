@@ -1377,7 +1377,7 @@ export interface components {
         /** Job */
         Job: {
             /** @enum {string} */
-            kind: "embed" | "extract" | "promote";
+            kind: "embed" | "extract" | "merge" | "promote";
             source_id: string;
             /** @enum {string} */
             state: "waiting" | "running" | "backing_off" | "failed" | "blocked";

@@ -28,7 +28,7 @@ export const CAUSES: Record<string, string> = {
   "memory.reworded": "You reworded it",
   "memory.shared": "You changed who knows",
   "memory.kept": "You settled a conflict",
-  "memory.merged": "You merged another into it",
+  "memory.merged": "Another was merged into it",
   "action.undone": "You undid something",
   "evidence.recorded": "A line was read",
   "message.written": "The story went on",
