@@ -9,7 +9,7 @@ from tests.support.cards import card_json
 from tests.support.waiting import wait_until
 
 # So small that the transcript is cut after a few messages, and recall has more than fits.
-WINDOW = {"context_tokens": 900, "reply_tokens": 100}
+WINDOW = {"context_tokens": 700, "reply_tokens": 100}
 
 
 class Table:
