@@ -13,6 +13,12 @@ from canonry_domain.problems import Problem, Unavailable
 from canonry_engine.engine import Engine
 from canonry_engine.extraction.job import extract
 from canonry_engine.ids import new_id
+from canonry_engine.jobs.precedence import (
+    CHECK_SECONDS,
+    PlayerWaiting,
+    player_is_waiting,
+    shares_players_model,
+)
 from canonry_engine.leases import despite_outage, run_while
 from canonry_engine.memory.duplicates import merge_duplicates
 from canonry_engine.memory.policy import promote
@@ -67,6 +73,8 @@ async def runnable_kinds(engine: Engine) -> set[JobKind]:
 async def _can_run(engine: Engine, lane: Lane) -> bool:
     if lane.kind not in await runnable_kinds(engine):
         return False
+    if await shares_players_model(engine, lane.kind) and await player_is_waiting(engine):
+        return False
     async with engine.database.connection() as db:
         story = await stories.head(db, lane.story_id)
     # The player's message waits for its reply, so that the exchange costs one call.
@@ -84,10 +92,10 @@ async def _run(engine: Engine, lease: Lease) -> None:
             raise LeaseLost
     except LeaseLost:
         log.info("job.overtaken", source_id=lease.source_id)
+    except PlayerWaiting:
+        await _give_back(engine, lease)
     except asyncio.CancelledError:
-        with suppress(Unavailable):
-            async with engine.database.connection() as db:
-                await jobs.release(db, lease, None, outage=True, retry_in=timedelta())
+        await _give_back(engine, lease)
         raise
     except Problem as problem:
         await _put_back(engine, lease, problem)
@@ -97,12 +105,24 @@ async def _run(engine: Engine, lease: Lease) -> None:
 
 
 async def _hold(engine: Engine, lease: Lease) -> None:
+    """Renew the lease until it is lost, or a turn needs the model."""
+    yields = await shares_players_model(engine, lease.kind)
+    seconds = min(CHECK_SECONDS, engine.renewal_seconds) if yields else engine.renewal_seconds
     while True:
-        await asyncio.sleep(engine.renewal_seconds)
+        await asyncio.sleep(seconds)
         with suppress(Unavailable):
+            if yields and await player_is_waiting(engine):
+                raise PlayerWaiting
             async with engine.database.connection() as db:
                 if not await jobs.renew(db, lease, engine.lease_duration):
                     return
+
+
+async def _give_back(engine: Engine, lease: Lease) -> None:
+    """The job did nothing wrong, so it keeps its attempt."""
+    with suppress(Unavailable):
+        async with engine.database.connection() as db:
+            await jobs.release(db, lease, None, outage=True, retry_in=timedelta())
 
 
 async def _put_back(engine: Engine, lease: Lease, problem: Problem) -> None:
