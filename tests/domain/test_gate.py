@@ -122,6 +122,7 @@ def test_a_sound_fact_passes_with_a_span_of_its_message(text, quote, subject, va
         ("If I own a boat, we sail.", "I own a boat", "Wren", "a boat", "hypothetical"),
         ("Well, if you own a boat...", "you own a boat", "Mira", "a boat", "hypothetical"),
         ("I'll own a boat, if you pay.", "own a boat", "Wren", "a boat", "hypothetical"),
+        ("I would have owned a boat.", "owned a boat", "Wren", "a boat", "hypothetical"),
         ("Hi. (OOC: I own a boat.)", "I own a boat", "Wren", "a boat", "out_of_character"),
         ("Hi.\n*OOC: I own a boat.*", "I own a boat", "Wren", "a boat", "out_of_character"),
         ("Hi. ((I own a boat))", "I own a boat", "Wren", "a boat", "out_of_character"),
@@ -374,6 +375,12 @@ def test_a_step_names_a_listed_thread(state, text):
 )
 def test_an_unsound_step_is_refused_with_its_reason(line, text, state, reason):
     assert verdict(line, thread(line, "debt", text, state), threads=(DEBT,)) == reason
+
+
+def test_an_open_question_has_to_ask_or_wonder():
+    assert verdict("Listen.", thread("Listen", "question", "Listen")) == "wrong_kind"
+    for line in ("Did Jack drown?", "I wonder if Jack drowned."):
+        assert verdict(line, thread(line, "question", "Did Jack drown?")).state == "open"
 
 
 def test_the_same_debt_the_other_way_is_a_new_thread():

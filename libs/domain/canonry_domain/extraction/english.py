@@ -19,6 +19,7 @@ NEGATION = any_of(
 )
 HYPOTHETICAL = any_of(
     "(?<!as )(?<!even )if|unless|suppose|supposing|imagine|pretend|wish|maybe|perhaps|might"
+    "|(?:would|could) have"
 )
 # The condition in "I live in Harrow, if you come looking" casts no doubt on what went before.
 AFTERTHOUGHT = re.compile(r"(?<=\w), if you\b[^,;]{0,80}+\Z", re.IGNORECASE)

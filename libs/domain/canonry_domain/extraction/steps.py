@@ -1,5 +1,7 @@
 """The gate's rules for a thread that opens, comes due or closes."""
 
+import re
+
 from canonry_domain.extraction import wording
 from canonry_domain.extraction.briefing import Briefing, OpenThread
 from canonry_domain.extraction.english import any_of
@@ -14,6 +16,7 @@ _SIGNS = {
     "promise": any_of(
         "will|ll|shall|won|going to|gonna|promise[sd]?|swears?|swore|vows?|vowed|word|oath|deal"
     ),
+    "question": re.compile(r"\?|\b(?:who|why|what|where|whether|how|wonder|myster)", re.I),
     "debt": any_of("owe[sd]?|debt|(?:re)?pay|lends?|lent|loan\\w*+|borrow\\w*+|favou?r|tab"),
 }
 _UNDONE = any_of(r"(?:not|never|\w{2,6}n['’]t) (?:yet|(?:been )?(?:re)?pa(?:y|id)|done|kept)")
