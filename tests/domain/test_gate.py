@@ -125,6 +125,8 @@ def test_a_sound_fact_passes_with_a_span_of_its_message(text, quote, subject, va
         ("I would have owned a boat.", "owned a boat", "Wren", "a boat", "hypothetical"),
         ("Hi. (OOC: I own a boat.)", "I own a boat", "Wren", "a boat", "out_of_character"),
         ("Hi.\n*OOC: I own a boat.*", "I own a boat", "Wren", "a boat", "out_of_character"),
+        ("<think>I own a boat.</think> Hi.", "I own a boat", "Wren", "a boat", "out_of_character"),
+        ("<think>So. I own a boat.", "I own a boat", "Wren", "a boat", "out_of_character"),
         ("Hi. ((I own a boat))", "I own a boat", "Wren", "a boat", "out_of_character"),
         ("I never owned a boat.", "owned a boat", "Wren", "a boat", "negation_differs"),
     ],

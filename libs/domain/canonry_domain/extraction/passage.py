@@ -25,7 +25,8 @@ _ASIDE = re.compile(
     r"(?<![:;=(])(?<![:;][-'])\(\((?:[^()]|\((?!\()|\)(?!\)))*+\)\)"
     r"|[(\[]\s*+ooc\b[^)\]]*+"
     r"|^[^\w\n]*+(?:ooc\s*+:|(?<=\(\()(?=\w))[^\n]*+"
-    r"|\booc:[^\n]*+",
+    r"|\booc:[^\n]*+"
+    r"|<think>(?:[^<]|<(?!/think>))*+",
     re.IGNORECASE | re.MULTILINE,
 )
 _QUESTION_MARK = re.compile(r"[?？؟]")
