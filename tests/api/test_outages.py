@@ -1,5 +1,7 @@
 """Postgres and Redis going away under a running stack."""
 
+import itertools
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -28,17 +30,30 @@ def test_dropped_connections_give_503_and_lose_nothing_acknowledged(own_stack, s
     api.connect(model)
     story = api.story()
 
-    with ThreadPoolExecutor(4) as threads:
-        sent = [
-            threads.submit(story.send, "POST", "/messages", {"text": f"{n}"}) for n in range(80)
-        ]
-        while not all(each.done() for each in sent):
-            drop_connections(servers, stack)
+    statuses, numbers, enough = {}, itertools.count(), threading.Event()
 
-    statuses = [each.result().status_code for each in sent]
-    assert set(statuses) == {201, 503}
+    def keep_writing():
+        while not enough.is_set():
+            text = str(next(numbers))
+            statuses[text] = story.send("POST", "/messages", {"text": text}).status_code
+
+    def answered(status):
+        return list(statuses.values()).count(status)
+
+    with ThreadPoolExecutor(4) as threads:
+        writers = [threads.submit(keep_writing) for _ in range(4)]
+        try:
+            for _ in range(15):
+                wanted = answered(201) + 3
+                wait_until(lambda wanted=wanted: answered(201) >= wanted)
+                drop_connections(servers, stack)
+        finally:
+            enough.set()
+
+    assert [each.exception() for each in writers] == [None] * 4
+    assert set(statuses.values()) == {201, 503}
     wait_until(lambda: story.send("GET", "").json().get("pending_jobs") == 0)
-    assert {f"{n}" for n, status in enumerate(statuses) if status == 201} <= set(story.texts())
+    assert {text for text, status in statuses.items() if status == 201} <= set(story.texts())
 
 
 def test_a_reply_outlasts_an_outage_longer_than_its_lease(own_stack, servers, model):

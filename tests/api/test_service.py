@@ -110,7 +110,9 @@ def test_a_card_brings_its_portrait_and_its_greeting(api):
     assert (imported["kind"], imported["name"]) == ("character", "Wren")
     assert character["alternate_greetings"] == ["Hush."]
     assert story.texts() == ["Shut the door, Tam. I am Keeper."]
-    assert story.get()["cast"] == [{"id": imported["id"], "name": "Wren", "has_portrait": True}]
+    assert story.get()["cast"] == [
+        {"id": imported["id"], "name": "Wren", "has_portrait": True, "present": True}
+    ]
     portrait = api.send("GET", f"/characters/{imported['id']}/portrait")
     assert portrait.headers["content-type"] == "image/webp"
     assert Image.open(io.BytesIO(portrait.content)).size == (48, 64)

@@ -52,6 +52,10 @@ def openapi() -> dict[str, Any]:
             operation["summary"] = operation["operationId"].replace("_", " ").capitalize()
             operation["responses"].pop("400", None)  # Litestar's shape, which we never send.
             operation["responses"]["default"] = _PROBLEM
+            if body := operation.get("requestBody"):
+                # Litestar calls every body required, even one that may be null.
+                (content,) = body["content"].values()
+                body["required"] = {"type": "null"} not in content["schema"].get("oneOf", ())
             if method == "post":
                 operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
     return document
