@@ -155,6 +155,7 @@ CREATE TABLE messages (
 );
 
 CREATE INDEX ON messages (story_id, depth);
+CREATE INDEX ON messages (story_id, speaker_id, depth);
 CREATE INDEX ON messages (story_id, version);
 CREATE INDEX ON messages (story_id, parent_id);
 

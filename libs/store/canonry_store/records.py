@@ -20,12 +20,12 @@ _MESSAGE_STATES = (
 
 
 async def where(
-    db: Db, story_id: str, kind: type[E], condition: str, *args: Any
+    db: Db, story_id: str, kind: type[E], condition: str, *args: Any, among: str = "records"
 ) -> list[Placed[E]]:
     """A story's records `r` that meet `condition`, whose arguments start at $2."""
     rows = await db.fetch(
         f"""
-        SELECT r.*, e.* FROM records r, LATERAL (
+        SELECT r.*, e.* FROM {among} r, LATERAL (
             SELECT schema, at, actor, correlation_id, sources, payload, text FROM events
             WHERE story_id = $1 AND version = r.version LIMIT 1
         ) e WHERE r.story_id = $1 AND {condition}
@@ -49,7 +49,13 @@ async def where(
 
 
 async def about(db: Db, story_id: str, kind: type[E], things: Iterable[str]) -> list[Placed[E]]:
-    return await where(db, story_id, kind, "about = ANY($2) ORDER BY r.version", list(things))
+    """Oldest first."""
+    # A lookup for each thing, for the reason that `by_ids` gives.
+    each = """(SELECT one.* FROM unnest($2::text[]) wanted, LATERAL (
+        SELECT * FROM records WHERE story_id = $1 AND about = wanted ORDER BY position OFFSET 0
+    ) one)"""
+    found = await where(db, story_id, kind, "true", list(dict.fromkeys(things)), among=each)
+    return sorted(found, key=lambda placed: placed.record.version)
 
 
 async def with_ids(db: Db, story_id: str, ids: Iterable[str]) -> list[Placed[Recorded]]:
