@@ -100,7 +100,8 @@ def _trimmed(briefing: Briefing, passage: str, tokens: int, max_items: int) -> B
     def fit(entries: Sequence[T], macro: str, most: int) -> tuple[T, ...]:
         texts = [PROMPT.render(macro, **{macro: entry}) for entry in entries]
         ranked = sorted(enumerate(texts), key=lambda at: -len(spoken.intersection(terms(at[1]))))
-        kept, left = [], tokens // 3
+        kept: list[int] = []
+        left = tokens // 3
         for index, text in ranked:
             if (cost := estimate_tokens(text + "\n")) <= left and len(kept) < most:
                 kept.append(index)
