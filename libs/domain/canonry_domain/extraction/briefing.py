@@ -15,7 +15,7 @@ class Said(Struct, frozen=True, kw_only=True):
     speaker: str
     text: str
     withdrawn: frozenset[str] = frozenset()
-    """For a reply: the terms that have since been edited out of, or deleted with, what it answered."""
+    """For a reply: the terms since edited out of, or deleted with, what it answered."""
 
 
 class Person(Struct, frozen=True, kw_only=True):
