@@ -48,7 +48,7 @@ class Caller:
         async with self.stream(*scripts, **fields) as stream:
             async for item in stream:
                 self.heard.append(item)
-        return "".join(self.heard[:-1]), self.heard[-1]
+        return "".join(item for item in self.heard if isinstance(item, str)), self.heard[-1]
 
     async def failure(self, *scripts, **fields):
         with pytest.raises(ModelFailure) as caught:

@@ -45,8 +45,9 @@ class OpenAI:
         return cls.error(f"The model `{name}` does not exist.", "model_not_found")
 
     @staticmethod
-    def listing(names):
-        return {"object": "list", "data": [{"id": name, "object": "model"} for name in names]}
+    def listing(names, facts):
+        models = [{"id": name, "object": "model", **facts.get(name, {})} for name in names]
+        return {"object": "list", "data": models}
 
 
 class Ollama:
@@ -87,5 +88,5 @@ class Ollama:
         return cls.error(f"model '{name}' not found")
 
     @staticmethod
-    def listing(names):
-        return {"models": [{"name": name, "model": name, "details": {}} for name in names]}
+    def listing(names, facts):
+        return {"models": [{"name": name, "details": {}, **facts.get(name, {})} for name in names]}

@@ -9,7 +9,10 @@ It speaks OpenAI's API at `server.url + "/v1"` and Ollama's own at `server.url`.
         server.replies.append(Reply("Half ", Error("The GPU fell over.")))
         server.replies.append(Reply("Half ", Cut()))
         server.replies.append(Fail(429, "Slow down."))
+        server.replies.append(Reply(Thought("She lies."), "Welcome.", cost=0.002))
         server.on_structured = lambda request: {"facts": []}
+        server.refused_fields = {"top_k"}
+        server.model_facts["test-model"] = {"pricing": {"prompt": "3e-6", "completion": "15e-6"}}
         ...
         await hold.reached  # In a sync test: hold.reached.wait()
         hold.release()
@@ -161,6 +164,11 @@ class Request:
         return "\n".join(message["content"] for message in self.messages)
 
     @property
+    def fields(self):
+        """The names of its settings, wherever the API keeps them."""
+        return {*self.body, *self.body.get("options", ()), *self.body.get("generationConfig", ())}
+
+    @property
     def summarises(self):
         return self.text.startswith("You keep the chronicle")
 
@@ -204,6 +212,8 @@ class ModelServer:
         self.on_study = lambda request: {}
         self.on_rating = lambda request: {"content": "nothing", "rating": "G"}
         self.on_embeddings = embeddings
+        self.refused_fields = set()  # A chat call that holds one of these gets a 400 that names it.
+        self.model_facts = {}  # For a model's name, more fields of its entry in the list.
         self.requests = []
         self.split_bytes = None
         self.port = 0
@@ -248,13 +258,15 @@ class ModelServer:
             if self.listings:
                 return self.listings.popleft()
             names = [DEFAULT_MODEL] if self.models is None else self.models
-            return Raw(json.dumps(dialect.listing(names)), "application/json")
+            return Raw(json.dumps(dialect.listing(names, self.model_facts)), "application/json")
         if request.path == "/v1/embeddings":
             return self.on_embeddings(request)
         if request.path != dialect.chat_path:
             return Raw("404 page not found", "text/plain", 404)
         if self.models is not None and request.body["model"] not in self.models:
             return Fail(404, dialect.no_such_model(request.body["model"]))
+        if refused := sorted(self.refused_fields & request.fields):
+            return Fail(400, f"Unsupported parameter: '{refused[0]}' is not supported here.")
         roles = " ".join(message["role"] for message in request.messages)
         if not re.fullmatch("(system )?(user assistant )*user", roles):
             return Fail(400, f"Conversation roles must alternate user/assistant, not: {roles}")

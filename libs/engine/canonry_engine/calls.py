@@ -24,7 +24,7 @@ from canonry_engine.ratings import check
 from canonry_engine.routes import TASKS, Purpose, Route
 from canonry_engine.scope import Scope
 from canonry_models.addresses import host_of
-from canonry_models.calls import ChatRequest, Finish, Meter, Server
+from canonry_models.calls import ChatRequest, Finish, Meter, Server, Thought
 from canonry_models.failures import ModelFailure
 from canonry_store import calls, players, tallies
 from canonry_store.calls import Call, NumberedCall
@@ -122,7 +122,8 @@ class Model:
             aclosing(self.scope.engine.models.stream(self.server, request, meter)) as items,
         ):
             async for item in items:
-                yield item
+                if not isinstance(item, Thought):
+                    yield item
 
     async def _whole(self, request: ChatRequest) -> tuple[str, Finish]:
         text, most = "", self.scope.engine.settings.limits.message_chars

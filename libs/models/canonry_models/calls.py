@@ -1,17 +1,17 @@
 """A call to a chat model, and the server that it goes to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from time import monotonic
 from typing import Any, Literal
 
 import httpx
 from msgspec import Struct
 
-from canonry_domain.context.chat import ChatMessage, Samplers, Usage
+from canonry_domain.context.chat import ChatMessage, Prices, Samplers, Usage
 from canonry_domain.problems import Invalid
 
-ProviderKind = Literal["openai", "ollama"]
+ProviderKind = Literal["openai", "ollama", "anthropic", "gemini"]
 
 # Servers' manuals show the whole address of the chat call, so that is what gets pasted.
 CALL_PATH = re.compile(r"(/chat/completions|/api/chat)$")
@@ -41,6 +41,18 @@ class ChatRequest(Struct, frozen=True):
     reply_tokens: int
     samplers: Samplers = Samplers()
     schema: dict[str, Any] | None = None
+    thinking: bool = True
+    """True leaves it to the model. False sends the server's switch for turning it off."""
+    extras: dict[str, Any] = {}
+    """Further samplers under their wire names, for the kinds openai and ollama."""
+    adjusted: Mapping[str, str | None] = {}
+    """Fields that this server and model refuse, each with what is used instead, if anything."""
+
+
+class Thought(Struct, frozen=True):
+    """A piece of the model's reasoning, which is no part of the reply."""
+
+    text: str
 
 
 class Finish(Struct, frozen=True):
@@ -56,6 +68,8 @@ class Meter:
     def __init__(self) -> None:
         self.first_token_ms: int | None = None
         self.finish: Finish | None = None
+        # What a call that succeeded has added to the request's `adjusted`, or changed in it.
+        self.adjusted: dict[str, str | None] = {}
         self._began = monotonic()
 
     def elapsed_ms(self) -> int:
@@ -65,6 +79,9 @@ class Meter:
 class ModelInfo(Struct, frozen=True):
     id: str
     context_tokens: int | None
+    prices: Prices | None = None
+    billions: float | None = None
+    """Of parameters, where the server tells it."""
 
 
 def check_base_url(url: str) -> str:

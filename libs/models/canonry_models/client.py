@@ -14,7 +14,7 @@ from canonry_domain.limits import Limits
 from canonry_domain.problems import Invalid
 from canonry_domain.text import clean
 from canonry_models import failures, refusals
-from canonry_models.calls import ChatRequest, Finish, Meter, ModelInfo, Server
+from canonry_models.calls import ChatRequest, Finish, Meter, ModelInfo, Server, Thought
 from canonry_models.connections import Connections
 from canonry_models.dialects import DIALECTS
 from canonry_models.dialects.dialect import Delta
@@ -39,7 +39,7 @@ class ModelClient:
 
     async def stream(
         self, server: Server, request: ChatRequest, meter: Meter | None = None
-    ) -> AsyncGenerator[str | Finish]:
+    ) -> AsyncGenerator[str | Thought | Finish]:
         """Pieces of text, then a Finish. Closing or cancelling this hangs up on the server."""
         reason, usage, spoke, meter = None, None, False, meter or Meter()
         async with aclosing(self._deltas(server, request)) as deltas:
@@ -47,6 +47,8 @@ class ModelClient:
                 reason, usage = reason or delta.finish, delta.usage or usage
                 if meter.first_token_ms is None and (delta.text or delta.thought):
                     meter.first_token_ms = meter.elapsed_ms()
+                if thought := clean(delta.thought):
+                    yield Thought(thought)
                 if text := clean(delta.text):
                     spoke = spoke or not text.isspace()
                     yield text

@@ -12,13 +12,17 @@ Code = Literal[
     "wrong_address",
     "wrong_key",
     "no_such_model",
+    "no_credit",
     "rate_limited",
+    "moderated",
     "model_timeout",
     "model_silent",
     "context_overflow",
     "reply_cut",
+    "thought_too_long",
     "empty_reply",
     "bad_answer",
+    "error_in_reply",
     "model_error",
     "over_rating",
     "rating_unchecked",
@@ -29,6 +33,7 @@ OUTAGES: set[Code] = TIME_OUTS | {
     "wrong_address",
     "wrong_key",
     "no_such_model",
+    "no_credit",
     "rate_limited",
 }
 QUOTE_CHARS = 300
@@ -41,8 +46,19 @@ ADDRESS_ADVICE = {
 class ModelFailure(Problem):
     """In an `outage`, the same call may work later or once a setting is corrected."""
 
-    def __init__(self, code: Code, detail: str) -> None:
+    def __init__(
+        self,
+        code: Code,
+        detail: str,
+        *,
+        retry_after: float | None = None,
+        prompt_tokens: int | None = None,
+        context_tokens: int | None = None,
+    ) -> None:
         super().__init__(code, detail)
+        self.retry_after = retry_after  # In seconds, where the server asked for a wait.
+        # The two sides of an overflow, where the server names them.
+        self.prompt_tokens, self.context_tokens = prompt_tokens, context_tokens
         self.outage = code in OUTAGES
         self.timed_out = code in TIME_OUTS
 
