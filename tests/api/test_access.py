@@ -7,11 +7,12 @@ import httpx
 import pytest
 
 from canonry_api.http.access import RULES
-from tests.support.api import TLS, problem_in
+from tests.support.api import TLS, Api, problem_in
 from tests.support.cards import plain_png
 from tests.support.routes import operations, sound
 
 OPEN = {"/healthz", "/readyz", "/api/v1/sign-in"}
+FOR_CHILDREN_TOO = ("account", "front_end")
 # Said apart from the rules themselves, so that a route that is given the wrong one fails here.
 FOR_ADMINS = re.compile(r"\w+ (/metrics|/api/v1/(providers|routes|users|dashboard|backups|jobs))")
 NOT_FOR_CHILDREN = re.compile(
@@ -63,6 +64,7 @@ def test_every_route_has_a_rule_and_every_rule_a_route(api):
         rule, route = operation["x-access"], f"{method} {path}"
         assert (rule == "anyone") == (path in OPEN) == (not operation.get("security")), route
         assert (rule == "admin") == bool(FOR_ADMINS.match(route)), route
+        assert (rule == "front_end") == path.startswith("/v1/"), route
         assert rule != "account" or not NOT_FOR_CHILDREN.match(route), route
 
 
@@ -86,7 +88,7 @@ def test_another_account_finds_nothing_of_anothers(api, story, things, role):
     for route, rule, status, code in walk(api, other, things, but=admins):
         if rule == "admin":
             assert (status, code) == (403, "admin_only"), route
-        elif role == "child" and rule != "account":
+        elif role == "child" and rule not in FOR_CHILDREN_TOO:
             assert (status, code) == (403, "not_for_children"), route
         elif "{" in route:
             assert status == 404, route
@@ -106,7 +108,7 @@ def test_an_assigned_story_can_be_played_and_not_disposed_of(api, story, things,
     story.put(f"/players/{other.id}")
     story.settle()
     for route, rule, status, code in walk(api, other, things):
-        if rule == "admin" or (role == "child" and rule != "account"):
+        if rule == "admin" or (role == "child" and rule not in FOR_CHILDREN_TOO):
             assert status == 403, route
         elif rule == "owner":
             assert (status, code) == (403, "owner_only"), route
@@ -117,6 +119,27 @@ def test_an_assigned_story_can_be_played_and_not_disposed_of(api, story, things,
             assert status == 200, route
         elif "{" in route:
             assert status == 404, route
+
+
+def test_a_front_ends_token_works_under_v1_and_nowhere_else(api, stack, things):
+    made = api.post("/account/tokens", name="SillyTavern", kind="front_end")
+    with Api.open(stack.url, made["token"]) as limited:
+        for route, _, status, code in walk(api, limited, things):
+            if " /v1/" in route:
+                assert status not in (401, 403, 500), route
+            else:
+                assert (status, code) == (403, "front_end_token"), route
+        for path, body in ("/sign-out", {}), ("/sign-in", {"token": made["token"]}):
+            assert limited.refused("POST", path, body)["code"] == "front_end_token"
+        for path in "/api/v1/stories", "/v1/models":
+            cookie = {"Authorization": "", "Cookie": f"canonry_session={made['token']}"}
+            assert limited.http.get(path, headers=cookie).status_code == 403
+
+        kinds = {token["id"]: token["kind"] for token in api.items("/account/tokens")}
+        assert kinds == {made["id"]: "front_end", things["token_id"]: "bearer"}
+        assert limited.http.get("/v1/models").status_code == 200
+        api.delete(f"/account/tokens/{made['id']}")
+        assert limited.http.get("/v1/models").status_code == 401
 
 
 def test_the_methods_that_no_route_has_are_closed_too(api):

@@ -11,8 +11,9 @@ from canonry_domain.problems import NotFound
 from canonry_store import accounts
 from canonry_store.database import Db, as_struct, as_structs
 
-Kind = Literal["bearer", "browser", "link", "command"]
-"""A `link` is spent on a `browser`. A `command` makes its own, and never shows it."""
+Kind = Literal["bearer", "browser", "link", "command", "front_end"]
+"""A `link` is spent on a `browser`. A `command` makes its own, and never shows it. A `front_end`
+can only play under /v1."""
 
 _LIVE = "coalesce(expires_at > now(), true)"
 
@@ -45,14 +46,14 @@ async def put(
     return as_struct(row, Token)
 
 
-async def bearer_of(db: Db, secret: str) -> tuple[User, str] | None:
-    """With the token's id."""
+async def bearer_of(db: Db, secret: str) -> tuple[User, str, Kind] | None:
+    """With the token's id and kind."""
     query = f"""
-        SELECT {accounts.COLUMNS}, tokens.id AS token_id
+        SELECT {accounts.COLUMNS}, tokens.id AS token_id, kind
         FROM tokens JOIN users ON users.id = user_id WHERE hash = $1 AND kind <> 'link' AND {_LIVE}
     """
     row = await db.fetchrow(query, _hash(secret))
-    return (as_struct(row, User), row["token_id"]) if row else None
+    return (as_struct(row, User), row["token_id"], row["kind"]) if row else None
 
 
 async def spend_link(db: Db, code: str) -> str | None:
@@ -65,7 +66,7 @@ async def spend_link(db: Db, code: str) -> str | None:
 async def of_user(db: Db, user_id: str) -> list[Token]:
     """Newest first."""
     query = f"""
-        SELECT * FROM tokens WHERE user_id = $1 AND kind IN ('bearer', 'browser') AND {_LIVE}
+        SELECT * FROM tokens WHERE user_id = $1 AND kind NOT IN ('link', 'command') AND {_LIVE}
         ORDER BY created_at DESC, id
     """
     return as_structs(await db.fetch(query, user_id), Token)

@@ -5,7 +5,7 @@ import secrets
 from datetime import timedelta
 
 from canonry_domain.accounts import User
-from canonry_domain.problems import Unauthenticated
+from canonry_domain.problems import Forbidden, Unauthenticated
 from canonry_engine.accounts import passwords
 from canonry_engine.accounts.tokens import issue
 from canonry_engine.engine import Engine
@@ -20,7 +20,9 @@ _HOW = (
 )
 
 
-async def authenticate(engine: Engine, secret: str) -> tuple[User, str | None]:
+async def authenticate(
+    engine: Engine, secret: str, *, front_ends_too: bool = False
+) -> tuple[User, str | None]:
     """With the token's id, unless it is the one from the settings."""
     if not secret:
         raise Unauthenticated("missing_token", f"You are not signed in. {_HOW}")
@@ -28,9 +30,17 @@ async def authenticate(engine: Engine, secret: str) -> tuple[User, str | None]:
     async with engine.database.connection() as db:
         if admin_token and secrets.compare_digest(secret.encode(), os.fsencode(admin_token)):
             return await accounts.first_admin(db), None
-        if found := await tokens.bearer_of(db, secret):
-            return found
-    raise Unauthenticated("invalid_token", f"This token is unknown or has expired. {_HOW}")
+        found = await tokens.bearer_of(db, secret)
+    if found is None:
+        raise Unauthenticated("invalid_token", f"This token is unknown or has expired. {_HOW}")
+    user, token_id, kind = found
+    if kind == "front_end" and not front_ends_too:
+        raise Forbidden(
+            "front_end_token",
+            "This token only lets another front end play, as `Authorization: Bearer` under /v1. "
+            "For anything else, make an ordinary token in the app's settings.",
+        )
+    return user, token_id
 
 
 async def with_password(

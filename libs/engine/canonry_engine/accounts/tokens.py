@@ -47,12 +47,14 @@ async def issue_sign_in_path(engine: Engine, user_name: str | None = None) -> st
     return f"/sign-in/{await issue_at_the_console(engine, 'link', user_name)}"
 
 
-async def create(caller: Caller, user_id: str, name: str, life: timedelta | None) -> Issued:
+async def create(
+    caller: Caller, user_id: str, kind: Kind, name: str, life: timedelta | None
+) -> Issued:
     """No secret is kept, so a repeated request gives the same token a new one."""
     async with caller.engine.database.transaction() as db:
         await accounts.get(db, user_id)
         token_id = await first_id(db, caller.key, new_id())
-        return await issue(db, user_id, "bearer", name, life, token_id)
+        return await issue(db, user_id, kind, name, life, token_id)
 
 
 async def listed(engine: Engine, user_id: str) -> list[Token]:

@@ -13,10 +13,12 @@ from canonry_domain.problems import Forbidden
 from canonry_engine.accounts import assignments
 from canonry_engine.watching.metrics import is_metrics_token
 
-Rule = Literal["anyone", "account", "adult", "owner", "admin"]
+Rule = Literal["anyone", "front_end", "account", "adult", "owner", "admin"]
 
 _ROUTES: dict[Rule, str] = {
     "anyone": "alive ready sign_in follow_sign_in_link",
+    # Any account, and the only routes that take a token of the kind `front_end`.
+    "front_end": "list_story_models get_story_model complete_chat",
     "account": """
         get_status list_limits sign_out
         list_characters create_character get_character edit_character get_portrait
@@ -75,12 +77,12 @@ async def admit(connection: Connection, handler: BaseRouteHandler) -> None:
         engine.settings, bearer(connection) or ""
     ):
         return
-    user = await recognise(connection)
+    user = await recognise(connection, front_ends_too=rule == "front_end")
     if rule is None:
         raise Forbidden("no_rule", "Nobody may make this request. /docs lists the routes.")
     if rule == "admin" and user.role != "admin":
         raise Forbidden("admin_only", "Only an admin may do this. Ask the server's admin.")
-    if rule != "account" and user.role == "child":
+    if rule not in ("front_end", "account") and user.role == "child":
         raise Forbidden("not_for_children", "A child's account cannot do this. Ask an adult.")
     if rule == "owner":
         await assignments.require_owner(engine, user, connection.path_params["story_id"])

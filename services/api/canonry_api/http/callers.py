@@ -29,12 +29,13 @@ def bearer(connection: Connection) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
-async def recognise(connection: Connection) -> User:
+async def recognise(connection: Connection, *, front_ends_too: bool) -> User:
     if (token := bearer(connection)) is None:
-        token = connection.cookies.get(COOKIE, "")
+        token, front_ends_too = connection.cookies.get(COOKIE, ""), False
         if token and connection.scope.get("method") != "GET":
             require_own_page(connection)
-    user, token_id = await signing_in.authenticate(connection.app.state.engine, token)
+    engine = connection.app.state.engine
+    user, token_id = await signing_in.authenticate(engine, token, front_ends_too=front_ends_too)
     connection.state.user, connection.state.token_id = user, token_id
     return user
 

@@ -21,11 +21,14 @@ class NewToken(Body):
     days: Annotated[int, Meta(ge=1, le=36_500, description="By default, until revoked.")] | None = (
         None
     )
+    kind: Annotated[
+        Literal["bearer", "front_end"], Meta(description="A `front_end` works only under /v1.")
+    ] = "bearer"
 
 
 class Token(Struct):
     id: str
-    kind: Literal["bearer", "browser"]
+    kind: Literal["bearer", "front_end", "browser"]
     name: Annotated[str, Meta(description="For a browser, its User-Agent.")]
     created_at: datetime
     expires_at: datetime | None
@@ -43,7 +46,7 @@ def show(caller: Caller, token: tokens.Token) -> Token:
 async def _create(caller: Caller, user_id: str, data: NewToken | None) -> IssuedToken:
     asked = data or NewToken()
     life = timedelta(days=asked.days) if asked.days else None
-    issued = await tokens.create(caller, user_id, as_name(asked.name, "name"), life)
+    issued = await tokens.create(caller, user_id, asked.kind, as_name(asked.name, "name"), life)
     return IssuedToken(**asdict(show(caller, issued.token)), token=issued.secret)
 
 
