@@ -21,7 +21,7 @@ CREATE TABLE tokens (
     id text PRIMARY KEY,
     hash bytea NOT NULL UNIQUE,
     user_id text NOT NULL REFERENCES users ON DELETE CASCADE,
-    kind text NOT NULL CHECK (kind IN ('bearer', 'browser', 'link', 'command')),
+    kind text NOT NULL CHECK (kind IN ('bearer', 'browser', 'link', 'command', 'front_end')),
     name text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
     expires_at timestamptz
@@ -462,6 +462,13 @@ CREATE TABLE stored_requests (
     -- What else it was built from. Null if it must not be sent again.
     recipe text,
     PRIMARY KEY (story_id, reply_id)
+);
+
+-- What another front end's last requests showed of its habits. It holds hashes and no text, and
+-- without it the next request or two are read with less to go on.
+CREATE TABLE front_end_habits (
+    story_id text PRIMARY KEY REFERENCES stories ON DELETE CASCADE,
+    habits jsonb NOT NULL
 );
 
 CREATE TABLE paused_kinds (kind text PRIMARY KEY);

@@ -3483,7 +3483,7 @@ export interface components {
         IssuedToken: {
             id: string;
             /** @enum {string} */
-            kind: "bearer" | "browser";
+            kind: "bearer" | "front_end" | "browser";
             /** @description For a browser, its User-Agent. */
             name: string;
             /** Format: date-time */
@@ -3823,7 +3823,7 @@ export interface components {
         /** ModelServer */
         ModelServer: {
             /** @enum {string} */
-            kind: "openai" | "ollama";
+            kind: "openai" | "ollama" | "anthropic" | "gemini";
             /** @description For `openai` it includes `/v1`. */
             base_url: string;
             api_key?: string | null;
@@ -4040,7 +4040,7 @@ export interface components {
         /** NewProvider */
         NewProvider: {
             /** @enum {string} */
-            kind: "openai" | "ollama";
+            kind: "openai" | "ollama" | "anthropic" | "gemini";
             /** @description For `openai` it includes `/v1`. */
             base_url: string;
             api_key?: string | null;
@@ -4105,6 +4105,12 @@ export interface components {
             name?: string;
             /** @description By default, until revoked. */
             days?: number | null;
+            /**
+             * @description A `front_end` works only under /v1.
+             * @default bearer
+             * @enum {string}
+             */
+            kind?: "bearer" | "front_end";
         };
         /** NewTurn */
         NewTurn: {
@@ -4624,7 +4630,7 @@ export interface components {
             id: string;
             name: string;
             /** @enum {string} */
-            kind: "openai" | "ollama";
+            kind: "openai" | "ollama" | "anthropic" | "gemini";
             base_url: string;
             has_key: boolean;
             concurrent_calls: number;
@@ -4633,7 +4639,7 @@ export interface components {
         ProviderChange: {
             name?: string | null;
             /** @enum {null|string} */
-            kind?: "openai" | "ollama" | null;
+            kind?: "openai" | "ollama" | "anthropic" | "gemini" | null;
             base_url?: string | null;
             /** @description An empty one removes the key. */
             api_key?: string | null;
@@ -4915,6 +4921,7 @@ export interface components {
             lore_scan_depth?: number | null;
             lore_percent?: number | null;
             lore_in_notes?: boolean | null;
+            front_end_memory_tokens?: number | null;
         };
         /** Sharing */
         Sharing: {
@@ -5113,6 +5120,8 @@ export interface components {
             lore_percent?: number;
             /** @default false */
             lore_in_notes?: boolean;
+            /** @default 1000 */
+            front_end_memory_tokens?: number;
         };
         /** Subject */
         Subject: {
@@ -5177,7 +5186,7 @@ export interface components {
         Token: {
             id: string;
             /** @enum {string} */
-            kind: "bearer" | "browser";
+            kind: "bearer" | "front_end" | "browser";
             /** @description For a browser, its User-Agent. */
             name: string;
             /** Format: date-time */
@@ -5277,6 +5286,8 @@ export interface components {
             prompt_tokens: number;
             reply_tokens: number;
             cached_tokens?: number | null;
+            cache_written_tokens?: number | null;
+            cost?: number | null;
         };
         /** Use */
         Use: {

@@ -62,6 +62,8 @@ class StorySettings(Struct, frozen=True, kw_only=True):
     """The share of the window that lore may take."""
     lore_in_notes: bool = False
     """Lore that is not constant goes late in the prompt, so that a server can reuse the start."""
+    front_end_memory_tokens: int = 1_000
+    """The most that is added to the prompt of another front end."""
 
 
 class Story(Struct, frozen=True, kw_only=True):

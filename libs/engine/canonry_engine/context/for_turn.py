@@ -1,12 +1,15 @@
 """The context of a turn: built anew or, for a plain regenerate, the very one that was sent."""
 
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 
+from canonry_domain.timeline.reply import ReplyGate
 from canonry_domain.timeline.turn import Turn
 from canonry_engine.context.build import PROMPT_VERSION, Context, build_context
 from canonry_engine.context.cue import Direction
 from canonry_engine.context.layout import Window
 from canonry_engine.context.lore import revisions_of
+from canonry_engine.context.wishes import Wishes
 from canonry_engine.routes import Route
 from canonry_engine.scope import Scope
 from canonry_store import lorebooks, paths, stored_requests, stories, timeline
@@ -22,6 +25,13 @@ class Prepared:
     """The version of the log."""
     recipe: str | None
     """All else that it was built from. None if it was made for one reply only."""
+    wishes: Wishes = field(default_factory=Wishes)
+    gate: Callable[[str], ReplyGate] = ReplyGate
+    """Given the writer's name."""
+
+
+Prepare = Callable[[Scope, Turn, Route, float | None], Awaitable[Prepared]]
+"""The number is the scale of tokens to reckon with after an overflow."""
 
 
 def recipe_for(speaker_id: str, route: Route) -> str:
@@ -29,7 +39,7 @@ def recipe_for(speaker_id: str, route: Route) -> str:
     return " ".join(map(str, made_of))
 
 
-async def prepare(scope: Scope, turn: Turn, route: Route, scale: float | None = None) -> Prepared:
+async def prepare(scope: Scope, turn: Turn, route: Route, scale: float | None) -> Prepared:
     story_id, task = scope.story_id, turn.task
     plain = not turn.feedback and task.kind != "continue"
     recipe = recipe_for(task.speaker_id, route) if plain else None

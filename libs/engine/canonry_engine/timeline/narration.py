@@ -9,10 +9,9 @@ import structlog
 
 from canonry_domain.context.scale import after_overflow
 from canonry_domain.problems import Problem, TooLarge, Unavailable
-from canonry_domain.timeline.reply import ReplyGate
 from canonry_domain.timeline.turn import Turn
 from canonry_engine.calls import Model
-from canonry_engine.context.for_turn import prepare
+from canonry_engine.context.for_turn import Prepare
 from canonry_engine.engine import Engine
 from canonry_engine.leases import despite_outage, run_while
 from canonry_engine.scope import Scope
@@ -42,11 +41,15 @@ class _Progress:
     reply: Reply | None = None
 
 
-async def narrate(engine: Engine, lease: TurnLease, turn: Turn, asked_at: float) -> None:
+async def narrate(
+    engine: Engine, lease: TurnLease, turn: Turn, prepare: Prepare, asked_at: float
+) -> None:
     progress = _Progress(asked_at)
     problem: Problem | None = None
     try:
-        ran_out = await run_while(_generate(engine, lease, turn, progress), _hold(engine, lease))
+        ran_out = await run_while(
+            _generate(engine, lease, turn, prepare, progress), _hold(engine, lease)
+        )
         if not (progress.reply and progress.reply.text):
             problem = _EMPTY if ran_out else _STOPPED
     except Problem as failure:
@@ -67,11 +70,13 @@ async def narrate(engine: Engine, lease: TurnLease, turn: Turn, asked_at: float)
         log.exception("turn.not_recorded", turn_id=lease.turn_id)
 
 
-async def _generate(engine: Engine, lease: TurnLease, turn: Turn, progress: _Progress) -> None:
+async def _generate(
+    engine: Engine, lease: TurnLease, turn: Turn, prepare: Prepare, progress: _Progress
+) -> None:
     scope = Scope.of_system(engine, lease.story_id, lease.correlation_id)
     model = await Model.of(scope, "reply")
     async with model.for_the_player():
-        prepared = await prepare(scope, turn, model.route)
+        prepared = await prepare(scope, turn, model.route, None)
         for retries_left in range(MAX_OVERFLOWS, -1, -1):
             progress.reply = Reply(task=turn.task, model=model.route.model, prepared=prepared)
             try:
@@ -89,10 +94,12 @@ async def _generate(engine: Engine, lease: TurnLease, turn: Turn, progress: _Pro
 
 
 async def _write(model: Model, turn: Turn, reply: Reply, asked_at: float) -> None:
-    engine, gate, sent_at = model.scope.engine, ReplyGate(reply.prepared.writer), monotonic()
+    engine, prepared, sent_at = model.scope.engine, reply.prepared, monotonic()
+    gate = prepared.gate(prepared.writer)
+    request = prepared.wishes.on(model.request(prepared.context.messages))
     async with (
         aclosing(TokenWriter(engine.redis, turn.id)) as tokens,
-        aclosing(model.stream(model.request(reply.prepared.context.messages))) as stream,
+        aclosing(model.stream(request)) as stream,
     ):
         async for item in stream:
             reply.waits = reply.waits or (sent_at - asked_at, monotonic() - sent_at)

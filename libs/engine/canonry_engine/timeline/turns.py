@@ -13,6 +13,8 @@ from canonry_domain.timeline import decide, turns
 from canonry_domain.timeline.decide import Line
 from canonry_domain.timeline.events import TurnStarted
 from canonry_domain.timeline.turn import Task, Turn
+from canonry_engine.context import for_turn
+from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import end_abandoned_turns
@@ -112,8 +114,14 @@ async def _begin(scope: Scope, opening: Callable[[View], Awaitable[_Opening]]) -
         turn_id = await begin()
     if turn_id != lease.turn_id:
         return await get_turn(scope, turn_id)
-    turn = begun[-1]
-    # The process owns this task, so the reply outlives the connection that asked for it.
-    task = engine.running_turns[lease] = asyncio.create_task(narrate(engine, lease, turn, asked_at))
+    run(engine, lease, begun[-1], for_turn.prepare, asked_at)
+    return begun[-1]
+
+
+def run(
+    engine: Engine, lease: TurnLease, turn: Turn, prepare: for_turn.Prepare, asked_at: float
+) -> None:
+    """The process owns the task, so the reply outlives the connection that asked for it."""
+    task = asyncio.create_task(narrate(engine, lease, turn, prepare, asked_at))
+    engine.running_turns[lease] = task
     task.add_done_callback(lambda _: engine.running_turns.pop(lease))
-    return turn

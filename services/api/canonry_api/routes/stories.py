@@ -62,6 +62,7 @@ class SettingsChange(Body):
     lore_scan_depth: Annotated[int, Meta(ge=0, le=MAX_SCAN_DEPTH)] | None = None
     lore_percent: Annotated[int, Meta(ge=0, le=MAX_LORE_PERCENT)] | None = None
     lore_in_notes: bool | None = None
+    front_end_memory_tokens: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
 
 
 class CastMember(Struct):
