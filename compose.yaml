@@ -27,6 +27,7 @@ x-role: &role
     CANONRY_REDIS_URL: redis://valkey/0
     CANONRY_URL: ${CANONRY_URL:-http://127.0.0.1:8740}
     CANONRY_ALLOWED_HOSTS: ${CANONRY_DOMAIN:-},${CANONRY_ALLOWED_HOSTS:-}
+    CANONRY_CORS_ORIGINS: ${CANONRY_CORS_ORIGINS:-}
     CANONRY_TRUSTED_PROXIES: "*" # The API is not published, so only the proxies reach it.
     CANONRY_METRICS_TOKEN_FILE: /secrets/monitoring/metrics-token
   volumes:

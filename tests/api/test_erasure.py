@@ -12,7 +12,7 @@ from tests.support.chats import said as line_by
 from tests.support.everything import grow_everything, play_everything
 from tests.support.facts import fact, preference, proposing, scene, thread
 from tests.support.model_server import Error, Fail, Hold, Reply
-from tests.support.routes import operations
+from tests.support.routes import NO_SUCH_VERSION, operations
 from tests.support.stack import dump_of, redis_dump_of
 from tests.support.waiting import wait_until
 
@@ -97,7 +97,11 @@ def test_an_erased_message_leaves_no_trace_in_any_story_and_all_else_stands(
     assert traces(stack) == []
     reads = [path for method, path, _ in operations(api) if method == "GET"]
     for path in (path for path in reads if re.findall(r"{(\w+)}", path) == ["story_id"]):
-        assert api.http.get(path.format(story_id=story.id)).status_code < 500, path
+        answer = api.http.get(
+            path.format(story_id=story.id),
+            params={"after": NO_SUCH_VERSION} if path.endswith("/stream") else None,
+        )
+        assert answer.status_code < 500, path
     erased = story.get(f"/messages/{said['id']}")
     assert (erased["erased"], erased["text"]) == (True, "")
     assert story.refused("POST", f"/messages/{said['id']}/restore")["code"] == "message_erased"

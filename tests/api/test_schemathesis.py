@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.support.everything import play_everything
-from tests.support.routes import schema
+from tests.support.routes import NO_SUCH_VERSION, schema
 
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "4"))
 # These would call whatever address was generated.
@@ -52,7 +52,10 @@ def test_no_generated_request_gets_a_500(api, model, stack):
                 case.body |= {name: real[name] for name in real.keys() & case.body.keys()}
                 if _name(case.operation) in CALL_OUT and "base_url" in case.body:
                     case.body["base_url"] = f"{model.url}/v1"
-            answer = case.call(stack.url, headers={"Authorization": f"Bearer {stack.token}"})
+            headers = {"Authorization": f"Bearer {stack.token}"}
+            if _name(case.operation) == "stream_events":
+                headers["Last-Event-ID"] = str(NO_SUCH_VERSION)
+            answer = case.call(stack.url, headers=headers)
             statuses.add(answer.status_code)
             assert answer.status_code != 500, case.as_curl_command()
 

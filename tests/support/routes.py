@@ -23,8 +23,16 @@ SOUND_BODIES = {
     "merge": {"into_id": "x"},
     "test": {"text": "x"},
     "audits": {"character_id": "x"},
+    "prices": {"prompt": 1, "reply": 1},
 }
-SOUND_QUERIES = {"inspect": {"kind": "memory", "id": "x"}}
+# From a version that no story has, the endless stream of changes is refused and does not begin.
+NO_SUCH_VERSION = 999_999_999
+SOUND_QUERIES = {
+    "prices": {"model": "x"},
+    "refusals": {"model": "x"},
+    "inspect": {"kind": "memory", "id": "x"},
+    "stream": {"after": NO_SUCH_VERSION},
+}
 
 
 @cache

@@ -27,6 +27,7 @@ from tests.support.api import Api
 from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
 TOKEN = "the-test-admin-token"
+OTHER_ORIGIN = "http://localhost:5173"
 _numbers = itertools.count()
 
 
@@ -154,6 +155,7 @@ class Stack:
             "CANONRY_ADMIN_TOKEN": TOKEN,
             "CANONRY_LOG_FORMAT": "json",
             "CANONRY_ALLOWED_HOSTS": "play.example.org",
+            "CANONRY_CORS_ORIGINS": OTHER_ORIGIN,
             "CANONRY_DRAIN_SECONDS": "0",
             "CANONRY_NIGHTLY_BACKUPS": "0",
             **{f"CANONRY_{name.upper()}": str(value) for name, value in settings.items()},

@@ -16,6 +16,7 @@ from canonry_engine.recall.embeddings import Embeddings, embeddings_for
 from canonry_engine.recall.indexes import Indexes
 from canonry_engine.settings import Settings
 from canonry_engine.skills.ledgers import Ledgers
+from canonry_engine.stories.lookout import Lookout
 from canonry_engine.upgrades import Announce, in_the_log, upgrade_stories
 from canonry_engine.vault import Vault
 from canonry_engine.warming import Warming
@@ -40,6 +41,7 @@ class Engine:
     indexes: Indexes
     outlines: Outlines
     warming: Warming
+    lookout: Lookout
     vault: Vault
     now: Callable[[], datetime]
     ledgers: Ledgers = field(default_factory=Ledgers)
@@ -101,7 +103,7 @@ async def open_engine(settings: Settings, announce: Announce = in_the_log) -> As
         aclosing(embeddings_for(settings)) as embeddings,
     ):
         await upgrade_stories(database, announce)
-        with closing(Waker(settings.redis_url)) as waker:
+        with closing(Waker(settings.redis_url)) as waker, closing(Lookout(database)) as lookout:
             engine = Engine(
                 settings=settings,
                 database=database,
@@ -112,6 +114,7 @@ async def open_engine(settings: Settings, announce: Announce = in_the_log) -> As
                 indexes=indexes,
                 outlines=outlines,
                 warming=warming,
+                lookout=lookout,
                 vault=Vault.of(settings),
                 now=clock.now,
             )

@@ -1,5 +1,6 @@
 """What a process is told through its environment."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -11,6 +12,9 @@ from canonry_domain.problems import Invalid
 from canonry_models.calls import Server, check_base_url
 
 T = TypeVar("T", bound=msgspec.Struct)
+
+_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -24,6 +28,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     secret_key: str | None = None
     url: str | None = None
     allowed_hosts: str | None = None
+    cors_origins: str | None = None
     trusted_proxies: str = "127.0.0.1,::1"
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     embedding_url: str | None = None
@@ -59,6 +64,20 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
             ) from None
         return Server("openai", url, self.embedding_key)
 
+    def other_origins(self) -> list[str]:
+        """Those of `cors_origins`, as a browser writes them."""
+        origins = []
+        for given in (self.cors_origins or "").replace(",", " ").split():
+            origin = given.lower().removesuffix("/")
+            if not _ORIGIN.fullmatch(origin):
+                raise Invalid(
+                    "invalid_setting",
+                    f"CANONRY_CORS_ORIGINS has {given!r}, which is not an origin. Write a scheme, "
+                    "a host and any port, like http://localhost:5173, or `*` for all.",
+                )
+            origins.append(origin.removesuffix(_USUAL_PORTS.get(origin.partition(":")[0], "")))
+        return origins
+
     @classmethod
     def from_env(cls, env: Mapping[str, str]) -> Self:
         limits = _read(Limits, env, {name: setting_of(name) for name in Limits.__struct_fields__})
@@ -66,6 +85,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         del variables["limits"]
         settings = msgspec.structs.replace(_read(cls, env, variables), limits=limits)
         settings.embedding_server()  # So that a bad address stops the start, not a turn.
+        settings.other_origins()
         return settings
 
 

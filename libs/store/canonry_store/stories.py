@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from datetime import datetime
 from typing import IO
 
@@ -64,6 +65,11 @@ async def set_deleted(db: Db, story_id: str, user_id: str, *, deleted: bool) -> 
 async def head(db: Db, story_id: str) -> Story:
     found = await STORY.where(db, story_id, "true")
     return found[0] if found else Story()
+
+
+async def versions(db: Db, story_ids: Collection[str]) -> dict[str, int]:
+    query = "SELECT story_id, version FROM story_heads WHERE story_id = ANY($1)"
+    return {row[0]: row[1] for row in await db.fetch(query, list(story_ids))}
 
 
 async def origin(db: Db, story_id: str) -> tuple[str, datetime]:

@@ -56,6 +56,10 @@ async def bearer_of(db: Db, secret: str) -> tuple[User, str, Kind] | None:
     return (as_struct(row, User), row["token_id"], row["kind"]) if row else None
 
 
+async def is_live(db: Db, token_id: str) -> bool:
+    return bool(await db.fetchval(f"SELECT true FROM tokens WHERE id = $1 AND {_LIVE}", token_id))
+
+
 async def spend_link(db: Db, code: str) -> str | None:
     """The id of the user whom it signs in, the first time that it is used."""
     query = f"DELETE FROM tokens WHERE hash = $1 AND kind = 'link' AND {_LIVE} RETURNING user_id"

@@ -61,6 +61,7 @@ async def _serve(settings: Settings, listener: socket.socket) -> None:
         log.info("api.ready", port=listener.getsockname()[1])
         await stop.wait()
         server.should_exit = True
+        engine.lookout.close()  # Streams of changes have no end to wait for, and resume elsewhere.
         await drain(engine, settings.drain_seconds)
         await serving
         await drain(engine, 0)  # Those that requests already on their way have begun meanwhile.

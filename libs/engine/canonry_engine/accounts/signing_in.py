@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from dataclasses import replace
 from datetime import timedelta
 
 from canonry_domain.accounts import User
@@ -32,7 +33,7 @@ async def authenticate(
             return await accounts.first_admin(db), None
         found = await tokens.bearer_of(db, secret)
     if found is None:
-        raise Unauthenticated("invalid_token", f"This token is unknown or has expired. {_HOW}")
+        raise _invalid_token()
     user, token_id, kind = found
     if kind == "front_end" and not front_ends_too:
         raise Forbidden(
@@ -41,6 +42,14 @@ async def authenticate(
             "For anything else, make an ordinary token in the app's settings.",
         )
     return user, token_id
+
+
+async def as_now(caller: Caller) -> Caller:
+    """For a request that lasts: its token may have been revoked since, or its rights changed."""
+    async with caller.engine.database.connection() as db:
+        if caller.token_id and not await tokens.is_live(db, caller.token_id):
+            raise _invalid_token()
+        return replace(caller, user=await accounts.get(db, caller.user.id))
 
 
 async def with_password(
@@ -69,6 +78,10 @@ async def sign_out(caller: Caller) -> None:
     if caller.token_id:
         async with caller.engine.database.connection() as db:
             await tokens.revoke(db, caller.user.id, caller.token_id)
+
+
+def _invalid_token() -> Unauthenticated:
+    return Unauthenticated("invalid_token", f"This token is unknown or has expired. {_HOW}")
 
 
 async def _session(engine: Engine, user_id: str, browser: str) -> str:

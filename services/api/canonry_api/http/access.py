@@ -36,9 +36,9 @@ _ROUTES: dict[Rule, str] = {
         get_scene set_scene list_threads open_thread change_thread
         list_skills get_skill get_identity list_relationships list_preferences list_audits
         list_chapters get_chapter reword_chapter get_recap
-        preview_context get_context get_proposals get_turn_steps list_subjects inspect
+        preview_context get_context get_reasoning get_proposals get_turn_steps list_subjects inspect
         list_events review_impact get_policy get_default_policy get_report get_handoff export_story
-        list_jobs retry_jobs get_backlog list_calls
+        stream_events list_jobs retry_jobs get_backlog list_calls
     """,
     "adult": """
         change_account list_own_tokens create_own_token revoke_own_token
@@ -60,7 +60,9 @@ _ROUTES: dict[Rule, str] = {
     """,
     "admin": """
         list_providers add_provider test_provider get_provider change_provider remove_provider
-        list_models list_routes set_route remove_route
+        list_models set_prices remove_prices forget_refusals list_sampler_presets
+        list_routes set_route remove_route suggest_routes
+        list_story_routes set_story_route remove_story_route suggest_story_routes
         list_users add_user get_user change_user list_tokens create_token revoke_token erase_user
         get_dashboard get_metrics retry_kind pause_kind resume_kind list_backups make_backup
     """,

@@ -32,7 +32,7 @@ def bearer(connection: Connection) -> str | None:
 async def recognise(connection: Connection, *, front_ends_too: bool) -> User:
     if (token := bearer(connection)) is None:
         token, front_ends_too = connection.cookies.get(COOKIE, ""), False
-        if token and connection.scope.get("method") != "GET":
+        if token and (connection.scope.get("method") != "GET" or "origin" in connection.headers):
             require_own_page(connection)
     engine = connection.app.state.engine
     user, token_id = await signing_in.authenticate(engine, token, front_ends_too=front_ends_too)
