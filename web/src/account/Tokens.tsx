@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type Answer, api, ask, askAll } from "../api/client";
 import type { Token } from "../api/types";
+import { CopyField } from "../ui/CopyField";
 import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Loaded } from "../ui/Loaded";
@@ -59,6 +60,7 @@ function Tokens({ whose, list, create, revoke }: Props) {
                   <bdi>{nameOf(token)}</bdi>{" "}
                   <span className="quiet small">
                     · {token.kind === "browser" ? "signed in" : "made"} {day(token.created_at)}
+                    {token.kind === "front_end" && " · only plays stories"}
                     {token.current && " · this one"}
                   </span>
                 </p>
@@ -78,12 +80,10 @@ function Tokens({ whose, list, create, revoke }: Props) {
       </Loaded>
       <ProblemNote problem={revoking.error ?? creating.error} />
       {creating.data && (
-        <Field
+        <CopyField
           label="The new token"
           hint="Copy it now. It is not shown again."
           value={creating.data.token}
-          readOnly
-          onFocus={({ target }) => target.select()}
         />
       )}
       <Form onSubmit={(read) => creating.mutate(read("purpose"))}>

@@ -22,7 +22,7 @@ export function capOf({ rating_cap, cap_enforced }: User): string {
 }
 
 export function nameOf({ kind, name }: Token): string {
-  if (kind === "bearer") return name;
+  if (kind !== "browser") return name;
   const browser = Object.entries(BROWSERS).find(([mark]) => name.includes(mark))?.[1];
   const system = SYSTEMS.find((each) => name.includes(each));
   return [browser ?? "A browser", system].filter(Boolean).join(" on ");

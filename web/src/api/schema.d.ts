@@ -391,7 +391,7 @@ export interface paths {
         post?: never;
         /**
          * Remove provider
-         * @description Its routes go with it.
+         * @description Its routes go with it, those of stories too, and so do fallbacks to it.
          */
         delete: operations["remove_provider"];
         options?: never;
@@ -420,6 +420,47 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/providers/{provider_id}/prices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set prices
+         * @description They go before those that its server lists, and count for calls from now on.
+         */
+        put: operations["set_prices"];
+        post?: never;
+        /** Remove prices */
+        delete: operations["remove_prices"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/providers/{provider_id}/refusals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Forget refusals
+         * @description Forget the model's `refused_fields` and `overflows_at`, so that the next call tries anew.
+         */
+        delete: operations["forget_refusals"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/routes/{task}": {
         parameters: {
             query?: never;
@@ -430,7 +471,7 @@ export interface paths {
         get?: never;
         /**
          * Set route
-         * @description A finer task falls back to `background`, and that to `narrate`.
+         * @description Without a route, a finer task uses that of `background`, and that the one of `narrate`.
          */
         put: operations["set_route"];
         post?: never;
@@ -450,6 +491,40 @@ export interface paths {
         };
         /** List routes */
         get: operations["list_routes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/route-suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Suggest routes */
+        get: operations["suggest_routes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sampler-presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List sampler presets */
+        get: operations["list_sampler_presets"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1282,6 +1357,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/events/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Stream events
+         * @description Each event after a version, as a `change` with its version as id, and then new ones live.
+         *
+         *     It ends with an `error` once the caller has lost the story. If it just ends, resume it.
+         */
+        get: operations["stream_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stories/{story_id}/rebuild": {
         parameters: {
             query?: never;
@@ -1317,8 +1414,8 @@ export interface paths {
          * Take turn
          * @description Store the player's message and answer it.
          *
-         *     With `Accept: text/event-stream` the events are `message`, `turn`, `token`s, then `reply` or
-         *     `error`. The reply is finished and stored even if the connection drops.
+         *     With `Accept: text/event-stream` the events are `message`, `turn`, any `reasoning`, `token`s,
+         *     then `reply` or `error`. The reply is finished and stored even if the connection drops.
          */
         post: operations["take_turn"];
         delete?: never;
@@ -1453,7 +1550,7 @@ export interface paths {
         };
         /**
          * Stream turn
-         * @description A turn's events from the start, or its tokens from `Last-Event-ID` on.
+         * @description A turn's events from the start, or its reasoning and tokens from `Last-Event-ID` on.
          */
         get: operations["stream_turn"];
         put?: never;
@@ -2564,6 +2661,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/messages/{message_id}/reasoning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get reasoning
+         * @description What the model thought before a reply. Only a story's newest 200 replies keep it.
+         */
+        get: operations["get_reasoning"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stories/{story_id}/messages/{message_id}/proposals": {
         parameters: {
             query?: never;
@@ -2729,9 +2846,67 @@ export interface paths {
         };
         /**
          * List calls
-         * @description Every call to a chat model that was made for the story, with its tokens and time.
+         * @description Every call to a chat model that was made for the story, with its tokens, time and cost.
          */
         get: operations["list_calls"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/routes/{task}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set story route
+         * @description Its `narrate` does background work only if neither it nor the server has a route for that.
+         */
+        put: operations["set_story_route"];
+        post?: never;
+        /** Remove story route */
+        delete: operations["remove_story_route"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/routes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List story routes
+         * @description The story's own, without the server's.
+         */
+        get: operations["list_story_routes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/route-suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Suggest story routes */
+        get: operations["suggest_story_routes"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3080,6 +3255,8 @@ export interface components {
             reply_tokens: number | null;
             first_token_ms: number | null;
             total_ms: number;
+            /** @description In US dollars. Null if it is not known. */
+            cost: number | null;
         };
         /** CanonAt */
         CanonAt: {
@@ -3561,6 +3738,18 @@ export interface components {
             /** @default false */
             excluded?: boolean;
         };
+        /** KnownModel */
+        KnownModel: {
+            /** @description Those entered, or else those listed. */
+            prices: components["schemas"]["Prices"] | null;
+            entered_prices: components["schemas"]["Prices"] | null;
+            /** @description Each with what is sent instead, if anything. */
+            refused_fields: {
+                [key: string]: string | null;
+            };
+            /** @description The smaller context size that its server turned out to have. */
+            overflows_at: number | null;
+        };
         /** Lapse */
         Lapse: {
             message_id: string;
@@ -3804,6 +3993,8 @@ export interface components {
             /** @description Out of character or a roll, and never remembered. */
             aside: boolean;
             roll: components["schemas"]["Roll"] | null;
+            /** @description Its `/reasoning` can be read. */
+            has_reasoning: boolean;
         };
         /** Mistake */
         Mistake: {
@@ -3819,6 +4010,15 @@ export interface components {
         Model: {
             id: string;
             context_tokens: number | null;
+            prices: components["schemas"]["Prices"] | null;
+            /** @description Of parameters. */
+            billions: number | null;
+        };
+        /** ModelChoice */
+        ModelChoice: {
+            provider_id: string;
+            model: string;
+            context_tokens?: number | null;
         };
         /** ModelServer */
         ModelServer: {
@@ -3837,6 +4037,10 @@ export interface components {
             reply_tokens: number;
             /** @description Null if its server does not say. */
             cache_share: number | null;
+            /** @description In US dollars. Null if no call's is known. */
+            cost: number | null;
+            /** @description Those that `cost` leaves out. */
+            unpriced_calls: number;
         };
         /** Moment */
         Moment: {
@@ -4037,6 +4241,13 @@ export interface components {
         NewPresence: {
             character_ids: string[];
         };
+        /** NewPrices */
+        NewPrices: {
+            prompt: number;
+            reply: number;
+            cached?: number | null;
+            cache_written?: number | null;
+        };
         /** NewProvider */
         NewProvider: {
             /** @enum {string} */
@@ -4045,7 +4256,7 @@ export interface components {
             base_url: string;
             api_key?: string | null;
             name: string;
-            /** @description How many calls the server takes at once. By default 1 on a loopback or private address, where background work then gives way to play, and otherwise 5. */
+            /** @description The most calls that its server gets at once. Further ones wait, players' first. */
             concurrent_calls?: number | null;
         };
         /** NewRoll */
@@ -4066,7 +4277,15 @@ export interface components {
             model: string;
             context_tokens?: number | null;
             reply_tokens?: number | null;
+            /**
+             * @description `samplers` go on top of it.
+             * @enum {null|string}
+             */
+            preset?: "steady" | "balanced" | "inventive" | "unrepetitive" | null;
             samplers?: components["schemas"]["Samplers"] | null;
+            /** @description False sends the switch that turns it off, and true leaves it to the model. By default it is true for `narrate`, and false for all other work. */
+            thinking?: boolean | null;
+            fallback?: components["schemas"]["ModelChoice"] | null;
         };
         /** NewScene */
         NewScene: {
@@ -4218,6 +4437,21 @@ export interface components {
             items: components["schemas"]["Memory"][];
             next: string | null;
         };
+        /** Page[Route] */
+        RoutePage: {
+            items: components["schemas"]["Route"][];
+            next: string | null;
+        };
+        /** Page[SamplerPreset] */
+        SamplerPresetPage: {
+            items: components["schemas"]["SamplerPreset"][];
+            next: string | null;
+        };
+        /** Page[Suggestion] */
+        SuggestionPage: {
+            items: components["schemas"]["model_routes_Suggestion"][];
+            next: string | null;
+        };
         /** Page[Persona] */
         PersonaPage: {
             items: components["schemas"]["Persona"][];
@@ -4246,11 +4480,6 @@ export interface components {
         /** Page[Provider] */
         ProviderPage: {
             items: components["schemas"]["Provider"][];
-            next: string | null;
-        };
-        /** Page[Route] */
-        RoutePage: {
-            items: components["schemas"]["Route"][];
             next: string | null;
         };
         /** Page[Hit] */
@@ -4577,12 +4806,19 @@ export interface components {
         Presence: {
             character_ids: string[];
             /** @description The extractor's. They change nothing. */
-            suggestions: components["schemas"]["Suggestion"][];
+            suggestions: components["schemas"]["company_Suggestion"][];
         };
         /** PresenceSet */
         PresenceSet: {
             character_ids: string[];
             action_id: string;
+        };
+        /** Prices */
+        Prices: {
+            prompt: number;
+            reply: number;
+            cached?: number | null;
+            cache_written?: number | null;
         };
         /** Progress */
         Progress: {
@@ -4634,6 +4870,8 @@ export interface components {
             base_url: string;
             has_key: boolean;
             concurrent_calls: number;
+            /** @description If not, `concurrent_calls` is a guess: 1 on a loopback or private address, and otherwise 5. A guess holds back only background work. */
+            limit_is_set: boolean;
         };
         /** ProviderChange */
         ProviderChange: {
@@ -4643,7 +4881,7 @@ export interface components {
             base_url?: string | null;
             /** @description An empty one removes the key. */
             api_key?: string | null;
-            /** @description How many calls the server takes at once. By default 1 on a loopback or private address, where background work then gives way to play, and otherwise 5. */
+            /** @description The most calls that its server gets at once. Further ones wait, players' first. 0 unsets it. */
             concurrent_calls?: number | null;
         };
         /** Quoted */
@@ -4653,6 +4891,10 @@ export interface components {
             /** Format: date-time */
             at: string;
             session: number;
+        };
+        /** Reasoning */
+        Reasoning: {
+            text: string;
         };
         /** Rebuilt */
         Rebuilt: {
@@ -4791,12 +5033,31 @@ export interface components {
         };
         /** Route */
         Route: {
-            /** @enum {string} */
-            task: "narrate" | "background" | "extract" | "summarise" | "verify" | "rate";
             provider_id: string;
             model: string;
             context_tokens: number;
+            known: components["schemas"]["KnownModel"];
+            /** @enum {string} */
+            task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
             reply_tokens: number;
+            /** @enum {null|string} */
+            preset: "steady" | "balanced" | "inventive" | "unrepetitive" | null;
+            samplers: components["schemas"]["Samplers"];
+            thinking: boolean | null;
+            fallback: components["schemas"]["RoutedModel"] | null;
+        };
+        /** RoutedModel */
+        RoutedModel: {
+            provider_id: string;
+            model: string;
+            context_tokens: number;
+            known: components["schemas"]["KnownModel"];
+        };
+        /** SamplerPreset */
+        SamplerPreset: {
+            /** @enum {string} */
+            name: "steady" | "balanced" | "inventive" | "unrepetitive";
+            description: string;
             samplers: components["schemas"]["Samplers"];
         };
         /** Samplers */
@@ -5130,13 +5391,6 @@ export interface components {
             id: string;
             name: string;
         };
-        /** Suggestion */
-        Suggestion: {
-            character_id: string;
-            present: boolean;
-            message_id: string;
-            quote: string;
-        };
         /** Sweep */
         Sweep: {
             stories: components["schemas"]["ReplayedStory"][];
@@ -5369,6 +5623,21 @@ export interface components {
         /** Rewording */
         chapters_Rewording: {
             text: string;
+        };
+        /** Suggestion */
+        company_Suggestion: {
+            character_id: string;
+            present: boolean;
+            message_id: string;
+            quote: string;
+        };
+        /** Suggestion */
+        model_routes_Suggestion: {
+            provider_id: string;
+            model: string;
+            detail: string;
+            /** @description A small model of the same provider. */
+            candidate: components["schemas"]["Model"] | null;
         };
         /** Rewording */
         verdicts_Rewording: {
@@ -6343,12 +6612,114 @@ export interface operations {
             };
         };
     };
+    set_prices: {
+        parameters: {
+            query: {
+                /** @description The model's id. */
+                model: string;
+            };
+            header?: never;
+            path: {
+                provider_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPrices"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Prices"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_prices: {
+        parameters: {
+            query: {
+                /** @description The model's id. */
+                model: string;
+            };
+            header?: never;
+            path: {
+                provider_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    forget_refusals: {
+        parameters: {
+            query: {
+                /** @description The model's id. */
+                model: string;
+            };
+            header?: never;
+            path: {
+                provider_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     set_route: {
         parameters: {
             query?: never;
             header?: never;
             path: {
-                task: "narrate" | "background" | "extract" | "summarise" | "verify" | "rate";
+                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
             };
             cookie?: never;
         };
@@ -6383,7 +6754,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task: "narrate" | "background" | "extract" | "summarise" | "verify" | "rate";
+                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
             };
             cookie?: never;
         };
@@ -6427,6 +6798,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RoutePage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    suggest_routes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_sampler_presets: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SamplerPresetPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -8519,6 +8956,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EventPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    stream_events: {
+        parameters: {
+            query?: {
+                /** @description A version. By default the story's own. */
+                after?: number | null;
+            };
+            header?: {
+                /** @description It outranks `after`. */
+                "Last-Event-ID"?: number | null;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -11362,6 +11836,43 @@ export interface operations {
             };
         };
     };
+    get_reasoning: {
+        parameters: {
+            query?: {
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reasoning"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     get_proposals: {
         parameters: {
             query?: never;
@@ -11648,6 +12159,142 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CallPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_story_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRoute"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Route"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_story_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_story_routes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoutePage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    suggest_story_routes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */

@@ -4,6 +4,7 @@ import { CastDialog } from "../cast/CastDialog";
 import { HelpDialog } from "../commands/HelpDialog";
 import { PromptDialog } from "../context/PromptDialog";
 import { EraseMessage } from "../erasure/EraseMessage";
+import { FrontEndDialog } from "../front-ends/FrontEndDialog";
 import { PlayersDialog } from "../household/PlayersDialog";
 import { RatingDialog } from "../household/RatingDialog";
 import { InspectDialog } from "../inspection/InspectDialog";
@@ -32,6 +33,7 @@ export function StoryDialogs({ story }: { story: Story }) {
       {dialog === "log" && <LogDialog story={story} />}
       {dialog === "report" && <ReportDialog story={story} />}
       {dialog === "handoff" && <HandoffDialog story={story} />}
+      {dialog === "front-end" && <FrontEndDialog story={story} />}
       {dialog === "note" && <NoteDialog story={story} />}
       <Suspense>{dialog === "lore" && <StoryLoreDialog story={story} />}</Suspense>
       {dialog === "rating" && <RatingDialog story={story} />}

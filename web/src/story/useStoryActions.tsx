@@ -14,6 +14,7 @@ import {
   PanelRight,
   Pencil,
   Play,
+  Plug,
   RefreshCw,
   Scale,
   ScanText,
@@ -114,6 +115,7 @@ export function useStoryActions(
   const keeping: Action[] = [
     { label: "Report", icon: <FileText />, run: opens("report") },
     { label: "Handoff", icon: <Handshake />, run: opens("handoff") },
+    ...only(isAdult, { label: "Play in another app", icon: <Plug />, run: opens("front-end") }),
     { label: "Rename", icon: <Pencil />, run: opens("rename") },
     ...exportsOf(story, user?.id).map(({ format, label }) => ({
       label,

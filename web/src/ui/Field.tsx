@@ -6,7 +6,7 @@ type Control = { id: string; className: string; "aria-describedby"?: string };
 
 type FrameProps = Labelled & { control: (props: Control) => ReactNode };
 
-function Frame({ label, hint, below, control }: FrameProps) {
+export function Frame({ label, hint, below, control }: FrameProps) {
   const id = useId();
   const hintId = hint ? `${id}-hint` : undefined;
   return (

@@ -32,6 +32,7 @@ export type View = {
     | "log"
     | "report"
     | "handoff"
+    | "front-end"
     | "note"
     | "lore"
     | "rating"

@@ -1,0 +1,111 @@
+import { useMutation } from "@tanstack/react-query";
+import { KeyRound } from "lucide-react";
+import { api, ask } from "../api/client";
+import type { Story } from "../api/types";
+import { changeSettings } from "../development/development";
+import { useActs } from "../ui/acts";
+import { CopyField } from "../ui/CopyField";
+import { ViewDialog } from "../ui/Dialog";
+import { Field } from "../ui/Field";
+import { Form, type Read } from "../ui/Form";
+import { ProblemNote } from "../ui/ProblemNote";
+import "./front-ends.css";
+
+const USUAL_MEMORY_TOKENS = 1_000;
+
+export function FrontEndDialog({ story }: { story: Story }) {
+  return (
+    <ViewDialog title="Play in another app">
+      <p className="quiet small">
+        SillyTavern, or any app that speaks OpenAI’s API, can play this story with its own presets.
+        Canonry adds what that app has forgotten.
+      </p>
+      <CopyField label="Address" value={`${location.origin}/v1`} />
+      <CopyField label="Model" value={`story/${story.id}`} />
+      <NewToken />
+      <section className="stack tight">
+        <h3>In SillyTavern</h3>
+        <ol className="connecting">
+          <li>
+            Open <b>API Connections</b>, the plug. Choose <b>Chat Completion</b>, and the source{" "}
+            <b>Custom (OpenAI-compatible)</b>.
+          </li>
+          <li>
+            Paste the address as <b>Custom Endpoint</b>, the token as <b>Custom API Key</b> and the
+            model as <b>Model ID</b>.
+          </li>
+          <li>
+            Press <b>Connect</b>, and chat with this story’s characters.
+          </li>
+        </ol>
+        <p className="quiet small">
+          The address has to work from where SillyTavern runs. In a container, localhost is the
+          container itself.
+        </p>
+      </section>
+      <MemoryBudget story={story} />
+    </ViewDialog>
+  );
+}
+
+function NewToken() {
+  const body = { name: "Another app", kind: "front_end" } as const;
+  const making = useMutation({
+    mutationFn: () => ask(api.POST("/api/v1/account/tokens", { body })),
+    gcTime: 0,
+  });
+  if (making.data) {
+    return (
+      <CopyField
+        label="Token"
+        hint="Copy it now. It is not shown again. You can revoke it in Settings."
+        value={making.data.token}
+        autoFocus
+      />
+    );
+  }
+  return (
+    <div className="stack tight">
+      <div>
+        <button
+          type="button"
+          className="button primary"
+          disabled={making.isPending}
+          onClick={() => making.mutate()}
+        >
+          <KeyRound /> Make a token
+        </button>
+      </div>
+      <p className="quiet small">
+        It can play your stories and do nothing else. One token serves them all.
+      </p>
+      <ProblemNote problem={making.error} />
+    </div>
+  );
+}
+
+function MemoryBudget({ story }: { story: Story }) {
+  const { act } = useActs();
+  function save(read: Read) {
+    const front_end_memory_tokens = Number(read("tokens") || USUAL_MEMORY_TOKENS);
+    act(() => changeSettings(story.id, { front_end_memory_tokens }));
+  }
+  return (
+    <Form className="stack tight" onSubmit={save}>
+      <Field
+        label="Room for memory, in tokens"
+        hint={`The most that is added to the other app’s prompt. Keep that app’s context size this much below the model’s. Default:\u00a0${USUAL_MEMORY_TOKENS.toLocaleString()}.`}
+        name="tokens"
+        type="number"
+        min={0}
+        placeholder={String(USUAL_MEMORY_TOKENS)}
+        defaultValue={story.settings.front_end_memory_tokens}
+      />
+      <div>
+        <button type="submit" className="button">
+          Save
+        </button>
+      </div>
+    </Form>
+  );
+}
