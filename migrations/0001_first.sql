@@ -66,13 +66,17 @@ CREATE TABLE providers (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 
-CREATE TABLE routes (
-    task text PRIMARY KEY,
+-- What a provider's server lists of a model, what an admin entered, and what calls have shown.
+CREATE TABLE known_models (
     provider_id text NOT NULL REFERENCES providers ON DELETE CASCADE,
     model text NOT NULL,
-    context_tokens integer NOT NULL,
-    reply_tokens integer NOT NULL,
-    samplers jsonb NOT NULL
+    listed_tokens integer,
+    billions double precision,
+    listed_prices jsonb,
+    entered_prices jsonb,
+    refused_fields jsonb NOT NULL DEFAULT '{}',
+    overflows_at integer,
+    PRIMARY KEY (provider_id, model)
 );
 
 -- The library lives outside stories. A story points at revisions, which never change.
@@ -163,6 +167,24 @@ CREATE TABLE stories (
 );
 
 CREATE INDEX ON stories (owner_id);
+
+-- Like the providers that they name, routes belong to this server and not to a story's log.
+CREATE TABLE routes (
+    -- Null for the server's.
+    story_id text REFERENCES stories ON DELETE CASCADE,
+    task text NOT NULL,
+    provider_id text NOT NULL REFERENCES providers ON DELETE CASCADE,
+    model text NOT NULL,
+    context_tokens integer NOT NULL,
+    reply_tokens integer NOT NULL,
+    samplers jsonb NOT NULL,
+    preset text,
+    thinking boolean,
+    fallback_provider_id text REFERENCES providers ON DELETE SET NULL,
+    fallback_model text,
+    fallback_context_tokens integer,
+    UNIQUE NULLS NOT DISTINCT (story_id, task)
+);
 
 CREATE TABLE assignments (
     story_id text NOT NULL REFERENCES stories ON DELETE CASCADE,
@@ -431,6 +453,8 @@ CREATE TABLE model_calls (
     reply_tokens bigint,
     first_token_ms integer,
     total_ms integer NOT NULL,
+    -- In US dollars. Null is unknown.
+    cost double precision,
     PRIMARY KEY (story_id, position)
 );
 
@@ -461,6 +485,8 @@ CREATE TABLE stored_requests (
     built_at integer NOT NULL,
     -- What else it was built from. Null if it must not be sent again.
     recipe text,
+    -- What the model thought before it wrote.
+    reasoning text,
     PRIMARY KEY (story_id, reply_id)
 );
 

@@ -14,7 +14,10 @@ from tests.support.routes import operations, sound
 OPEN = {"/healthz", "/readyz", "/api/v1/sign-in"}
 FOR_CHILDREN_TOO = ("account", "front_end")
 # Said apart from the rules themselves, so that a route that is given the wrong one fails here.
-FOR_ADMINS = re.compile(r"\w+ (/metrics|/api/v1/(providers|routes|users|dashboard|backups|jobs))")
+FOR_ADMINS = re.compile(
+    r"\w+ (/metrics|/api/v1/(providers|sampler-presets|users|dashboard|backups|jobs))"
+    r"|\w+ /api/v1(/stories/{story_id})?/route(s|-suggestions)"
+)
 NOT_FOR_CHILDREN = re.compile(
     r"DELETE|\w+ .*/(imports|account|players|eras(e|ure)|forget|retcon|restore|backlog/\w+)\b"
     r"|(?!GET)\w+ .*/(settings|policy|preferences|portrait|card)\b"

@@ -81,6 +81,7 @@ def test_a_public_host_is_not_sent_a_large_backlog_until_the_player_approves(api
     url = model.url.replace("127.0.0.1", "127.1")
     provider = api.post("/providers", name="Hosted", kind="openai", base_url=f"{url}/v1")
     api.put("/routes/narrate", provider_id=provider["id"], model="test-model")
+    model.requests.clear()  # It was asked for its list of models.
     small = import_chat(api, *lines(4))
     small.settle()
     assert (small.get("/backlog")["state"], len(model.requests)) == ("done", 1)

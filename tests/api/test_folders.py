@@ -203,6 +203,7 @@ def test_not_even_a_short_chat_of_a_folder_goes_to_a_public_host_unasked(api, mo
     url = model.url.replace("127.0.0.1", "127.1")
     provider = api.post("/providers", name="Hosted", kind="openai", base_url=f"{url}/v1")
     api.put("/routes/narrate", provider_id=provider["id"], model="test-model")
+    model.requests.clear()  # It was asked for its list of models.
     story = api.story_at(api.get(f"/stories/{send(api, user_folder())[SOLO]['id']}"))
     story.settle()
     assert (story.get("/backlog")["state"], model.requests) == ("needs_approval", [])

@@ -74,6 +74,7 @@ class Api:
             concurrent_calls=at_once,
         )
         self.put(f"/routes/{task}", provider_id=provider["id"], **{"model": DEFAULT_MODEL} | route)
+        forget_listings(server)
         return provider
 
     def user(self, name, role="user", **more):
@@ -187,6 +188,13 @@ class Story(Api):
             self.http, method, self.prefix + path, json=body, headers=headers
         ) as source:
             yield ((e.event, json.loads(e.data), e.id) for e in source.iter_sse() if e.data)
+
+
+def forget_listings(server):
+    """Setting a route asks for the list of models, and tests count only the calls that follow."""
+    for listing in [request for request in server.requests if not request.messages]:
+        if "input" not in listing.body:
+            server.requests.remove(listing)
 
 
 def problem_in(response):

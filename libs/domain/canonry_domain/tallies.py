@@ -21,6 +21,8 @@ Name = Literal[
     "first_token_seconds",  # By whose time it is.
     "model_calls",  # By model, purpose and outcome.
     "tokens",  # By model and sort.
+    "cost_dollars",  # By model and purpose.
+    "priced_calls",  # The same: those whose cost is known.
     "jobs_done",  # By kind, and whether it was live or backlog.
     "job_lag_seconds",  # The same.
     "job_errors",  # By kind and code.
@@ -58,8 +60,13 @@ def of_first_token(our_seconds: float, model_seconds: float) -> Iterator[Tally]:
         yield Tally("first_token_seconds", (part,), seconds)
 
 
-def of_call(model: str, purpose: str, outcome: str, usage: Usage | None) -> Iterator[Tally]:
+def of_call(
+    model: str, purpose: str, outcome: str, usage: Usage | None, cost: float | None
+) -> Iterator[Tally]:
     yield Tally("model_calls", (model, purpose, outcome))
+    if cost is not None:
+        yield Tally("cost_dollars", (model, purpose), cost)
+        yield Tally("priced_calls", (model, purpose))
     for sort in "prompt", "cached", "reply":
         if usage and (tokens := getattr(usage, f"{sort}_tokens")) is not None:
             yield Tally("tokens", (model, sort), tokens)

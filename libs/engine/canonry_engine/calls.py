@@ -3,37 +3,38 @@
 Every call leaves a record of its cost. Where a cap is enforced, no answer leaves here unchecked.
 """
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
-from dataclasses import dataclass
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
 import msgspec
 
-from canonry_domain.context.chat import ChatMessage, Samplers, Usage
+from canonry_domain.context.chat import ChatMessage, Samplers
+from canonry_domain.context.presets import on_top_of
 from canonry_domain.documents import texts_in
-from canonry_domain.problems import Problem, Unavailable
+from canonry_domain.problems import TooLarge
 from canonry_domain.ratings import Rating
-from canonry_domain.tallies import of_call
 from canonry_engine import routes
 from canonry_engine.ids import new_id
-from canonry_engine.paging import Range, Slice, by_position, one_more
+from canonry_engine.models.fallbacks import another_could_mend, both_failed
+from canonry_engine.models.metering import in_line, metered
+from canonry_engine.providers import Provider, server_of
 from canonry_engine.ratings import check
 from canonry_engine.routes import TASKS, Purpose, Route
 from canonry_engine.scope import Scope
 from canonry_models.addresses import host_of
 from canonry_models.calls import ChatRequest, Finish, Meter, Server, Thought
 from canonry_models.failures import ModelFailure
-from canonry_store import calls, players, tallies
-from canonry_store.calls import Call, NumberedCall
+from canonry_store import players
 from canonry_store.live import slots
 
 T = TypeVar("T")
 
 # At temperature 0 a bad answer would come again word for word.
 RETRY_TEMPERATURE = 0.4
+_AWAITED: set[Purpose] = {"reply", "impersonate", "audit"}
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,41 @@ class Model:
     scope: Scope
     purpose: Purpose
     route: Route
+    provider: Provider
     server: Server
+    awaited: bool
+    """A player is waiting for the answer."""
 
     @classmethod
     async def of(cls, scope: Scope, purpose: Purpose) -> Self:
-        return cls(scope, purpose, *await routes.resolve(scope.engine, TASKS[purpose]))
+        route, provider = await routes.resolve(
+            scope.engine, scope.story_id, TASKS[purpose], fallback=scope.on_fallback
+        )
+        server = server_of(scope.engine, provider)
+        return cls(scope, purpose, route, provider, server, purpose in _AWAITED)
+
+    async def or_fallback(
+        self, work: Callable[["Model"], Awaitable[T]], shown: Callable[[], bool] = lambda: False
+    ) -> T:
+        """`work` is begun again with the fallback, so that it makes a prompt for that window."""
+        try:
+            async with self.for_the_player():
+                return await work(self)
+        except ModelFailure as failure:
+            if shown() or not (self.route.fallback and another_could_mend(failure)):
+                raise
+            first = failure
+        second = await self._other(self.purpose, fallback=True)
+        try:
+            async with second.for_the_player():
+                return await work(second)
+        except (ModelFailure, TooLarge) as failure:
+            raise (failure if shown() else both_failed(first, failure)) from None
 
     def for_the_player(self) -> AbstractAsyncContextManager[None]:
         """Meanwhile, background work keeps off a server that takes one call at a time."""
+        if not self.awaited:
+            return nullcontext()
         engine = self.scope.engine
         return slots.playing(
             engine.redis,
@@ -64,23 +92,28 @@ class Model:
         reply_tokens: int | None = None,
         samplers: Samplers | None = None,
     ) -> ChatRequest:
-        route = self.route
+        route, narrates = self.route, TASKS[self.purpose] == "narrate"
+        # What was chosen for narration does not count for the work that borrows its model.
+        chosen = route.thinking if narrates or route.task != "narrate" else None
         return ChatRequest(
             route.model,
             tuple(messages),
             route.context_tokens,
             reply_tokens or route.reply_tokens,
-            samplers or route.samplers,
+            samplers or on_top_of(route.preset, route.samplers),
+            thinking=narrates if chosen is None else chosen,
+            adjusted=route.known.refused_fields,
         )
 
     def steady_samplers(self, attempt: int) -> Samplers:
         """Samplers that were chosen for narration are not used to keep records."""
-        if self.route.task != "narrate" and self.route.samplers != Samplers():
-            return self.route.samplers
+        chosen = on_top_of(self.route.preset, self.route.samplers)
+        if self.route.task != "narrate" and chosen != Samplers():
+            return chosen
         return Samplers(temperature=0 if attempt == 1 else RETRY_TEMPERATURE)
 
-    async def stream(self, request: ChatRequest) -> AsyncGenerator[str | Finish]:
-        """Under an enforced cap it is one piece, which comes once it has passed."""
+    async def stream(self, request: ChatRequest) -> AsyncGenerator[str | Thought | Finish]:
+        """Under an enforced cap it is one piece, which comes once it has passed, and no thought."""
         if await self._cap() == "Unrated":
             async with aclosing(self._stream(request)) as items:
                 async for item in items:
@@ -92,7 +125,7 @@ class Model:
             yield finish
 
     async def text(self, request: ChatRequest) -> tuple[str, Finish]:
-        text, finish = await _twice(partial(self._whole, request))
+        text, finish = await _again_if_cut(partial(self._whole, request))
         await self._check([text])
         return text, finish
 
@@ -104,26 +137,39 @@ class Model:
         return answer
 
     async def rating_above(self, cap: Rating, texts: Iterable[str]) -> Rating | None:
-        blank = self.request((), samplers=self.steady_samplers(1))
-        return await check.rating_above(cap, texts, self._structured, blank)
+        """The first rating above the cap that any of it gets. With no clear answer, it raises."""
+        kept = list(texts)
+
+        async def rate(model: Model) -> Rating | None:
+            blank = model.request((), samplers=model.steady_samplers(1))
+            return await check.rating_above(cap, kept, model._structured, blank)
+
+        try:
+            return await self.or_fallback(rate)
+        except ModelFailure as failure:
+            raise check.unchecked(failure) from None
+
+    async def _other(self, purpose: Purpose, *, fallback: bool) -> "Model":
+        model = await Model.of(replace(self.scope, on_fallback=fallback), purpose)
+        return replace(model, awaited=self.awaited)
 
     async def _cap(self) -> Rating:
         async with self.scope.engine.database.connection() as db:
             return (await players.caps(db, self.scope.story_id)).enforced
 
     async def _check(self, texts: Iterable[str]) -> None:
-        cap = await self._cap()
-        if cap != "Unrated" and await (await self.of(self.scope, "rate")).rating_above(cap, texts):
-            raise check.over_the_cap(cap)
+        if (cap := await self._cap()) != "Unrated":
+            rater = await self._other("rate", fallback=False)
+            if await rater.rating_above(cap, texts):
+                raise check.over_the_cap(cap)
 
-    async def _stream(self, request: ChatRequest) -> AsyncGenerator[str | Finish]:
+    async def _stream(self, request: ChatRequest) -> AsyncGenerator[str | Thought | Finish]:
         async with (
-            self._metered() as meter,
+            self._call() as meter,
             aclosing(self.scope.engine.models.stream(self.server, request, meter)) as items,
         ):
             async for item in items:
-                if not isinstance(item, Thought):
-                    yield item
+                yield item
 
     async def _whole(self, request: ChatRequest) -> tuple[str, Finish]:
         text, most = "", self.scope.engine.settings.limits.message_chars
@@ -132,7 +178,7 @@ class Model:
             async for item in items:
                 if isinstance(item, Finish):
                     finish = item
-                elif len(text := text + item) > most:
+                elif isinstance(item, str) and len(text := text + item) > most:
                     break
         return text[:most], finish
 
@@ -140,60 +186,34 @@ class Model:
         self, request: ChatRequest, answer_type: type[T], schema: dict[str, Any] | None = None
     ) -> T:
         async def call() -> T:
-            async with self._metered() as meter:
+            async with self._call() as meter:
                 models = self.scope.engine.models
                 return await models.structured(self.server, request, answer_type, schema, meter)
 
-        return await _twice(call)
+        return await _again_if_cut(call)
 
     @asynccontextmanager
-    async def _metered(self) -> AsyncIterator[Meter]:
-        engine, meter, outcome = self.scope.engine, Meter(), "cancelled"
-        at = engine.now()
+    async def _call(self) -> AsyncIterator[Meter]:
         try:
-            yield meter
-            outcome = meter.finish.reason if meter.finish else outcome
-        except Problem as problem:
-            outcome = problem.code
-            if isinstance(problem, ModelFailure) and await self._cap() != "Unrated":
-                raise check.without_quotes(problem) from None
+            async with (
+                in_line(self.scope, self.provider, first=self.awaited),
+                metered(self.scope, self.purpose, self.route) as meter,
+            ):
+                yield meter
+        except ModelFailure as failure:
+            if await self._cap() != "Unrated":
+                raise check.without_quotes(failure) from None
             raise
-        finally:
-            usage = meter.finish.usage if meter.finish else None
-            call = Call(
-                at=at,
-                correlation_id=self.scope.author.correlation_id,
-                purpose=self.purpose,
-                provider_id=self.route.provider_id,
-                model=self.route.model,
-                outcome=outcome,
-                prompt_tokens=usage.prompt_tokens if usage else None,
-                cached_tokens=usage.cached_tokens if usage else None,
-                reply_tokens=usage.reply_tokens if usage else None,
-                first_token_ms=meter.first_token_ms,
-                total_ms=meter.elapsed_ms(),
-            )
-            await asyncio.shield(_record(self.scope, call, usage))
 
 
-async def list_calls(scope: Scope, asked: Range) -> Slice[NumberedCall]:
-    async with scope.engine.database.connection() as db:
-        found = await calls.of_story(db, scope.story_id, one_more(asked))
-    return by_position(found, asked, lambda call: call.position)
+async def _again_if_cut(call: Callable[[], Awaitable[T]]) -> T:
+    """The client repeats no call that has begun to answer, but nobody has seen this answer.
 
-
-async def _twice(call: Callable[[], Awaitable[T]]) -> T:
-    """A job may take several calls, and one hiccup should not cost it those already made."""
+    A job may take several calls, and one hiccup should not cost it those already made.
+    """
     try:
         return await call()
     except ModelFailure as failure:
-        if failure.code not in ("model_error", "reply_cut"):
+        if failure.code not in ("error_in_reply", "reply_cut"):
             raise
     return await call()
-
-
-async def _record(scope: Scope, call: Call, usage: Usage | None) -> None:
-    with suppress(Unavailable):  # An answer is worth more than the record of its cost.
-        async with scope.engine.database.transaction() as db:
-            await tallies.add(db, of_call(call.model, call.purpose, call.outcome, usage))
-            await calls.add(db, scope.story_id, call)

@@ -122,7 +122,7 @@ async def check_services(settings: Settings) -> list[Check]:
 
 async def check_models(engine: Engine) -> list[Check]:
     async def model(task: routes.Task) -> str:
-        route, _ = await routes.resolve(engine, task)
+        route, _ = await routes.resolve(engine, None, task)
         served = {model.id for model in await providers.list_models(engine, route.provider_id)}
         if served.isdisjoint({route.model, f"{route.model}:latest"}):
             detail = f"Its server does not list {route.model}. Choose one that it does."

@@ -1,20 +1,20 @@
 """Model servers, as admins set them up."""
 
-from typing import cast, get_args
+from typing import cast
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from canonry_domain.context.chat import Samplers
 from canonry_domain.problems import Invalid
 from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
 from canonry_engine.scope import Caller
 from canonry_models.addresses import is_local
 from canonry_models.calls import ModelInfo, ProviderKind, Server, check_api_key, check_base_url
-from canonry_store import jobs, providers
+from canonry_store import jobs, known_models, providers, routes
 from canonry_store.idempotency import first_id
-from canonry_store.providers import Provider, Route, Task
+from canonry_store.providers import Provider
+from canonry_store.routes import Route, Routes
 
 __all__ = ["Provider", "ProviderKind"]
 
@@ -51,7 +51,7 @@ async def change_provider(
     api_key: str | None,
     concurrent_calls: int | None,
 ) -> Provider:
-    """None leaves a field as it is, and an empty key removes the key."""
+    """None leaves a field as it is, and an empty key or a limit of 0 removes that."""
     async with engine.database.transaction() as db:
         old = await providers.get(db, provider_id)
         url = old.base_url if base_url is None else check_base_url(base_url)
@@ -62,9 +62,11 @@ async def change_provider(
                 "Give `api_key` again with the new address.",
             )
         sealed_key = old.sealed_key if api_key is None else _seal(engine, api_key)
-        calls = concurrent_calls or old.concurrent_calls
+        calls = old.concurrent_calls if concurrent_calls is None else concurrent_calls or None
         provider = Provider(old.id, name or old.name, kind or old.kind, url, sealed_key, calls)
         await providers.put(db, provider)
+        if (provider.kind, url) != (old.kind, old.base_url):
+            await known_models.forget_server(db, provider.id)
         await jobs.end_backoffs(db)
     return provider
 
@@ -97,21 +99,18 @@ async def try_server(
 
 
 async def use_local_model(engine: Engine, base_url: str, model: str, context_tokens: int) -> None:
-    """Route every task to the Ollama that `canonry up` runs. Tuning for this model is kept."""
+    """Route the server's tasks to the Ollama that `canonry up` runs. Tuning for it is kept."""
     provider = Provider(LOCAL_PROVIDER_ID, "Local model", "ollama", base_url, None)
     reply_tokens = default_reply_tokens(context_tokens)
     async with engine.database.transaction() as db:
         await providers.put(db, provider)
-        routes = await providers.routes(db)
-        for task in get_args(Task):
-            old = routes.get(task)
-            if not old or (old.provider_id, old.model) != (provider.id, model):
-                await providers.remove_route(db, task)
-                if task == "narrate":
-                    route = Route(
-                        task, provider.id, model, context_tokens, reply_tokens, Samplers()
-                    )
-                    await providers.put_route(db, route)
+        old = await Routes.read(db)
+        for each in old.own(None):
+            if (each.provider_id, each.model) != (provider.id, model):
+                await routes.remove(db, None, each.task)
+        narrator = old.choose(None, "narrate")
+        if not narrator or (narrator.provider_id, narrator.model) != (provider.id, model):
+            await routes.put(db, Route("narrate", provider.id, model, context_tokens, reply_tokens))
         await jobs.end_backoffs(db)
 
 

@@ -57,6 +57,8 @@ class Scope:
     engine: Engine
     story_id: str
     author: Author
+    on_fallback: bool = False
+    """This work is being done again, by its route's fallback."""
 
     @classmethod
     async def of_caller(cls, caller: Caller, story_id: str) -> "Scope":

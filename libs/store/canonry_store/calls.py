@@ -23,6 +23,8 @@ class Call(Struct, frozen=True, kw_only=True):
     reply_tokens: int | None
     first_token_ms: int | None
     total_ms: int
+    cost: float | None
+    """In US dollars."""
 
 
 class NumberedCall(Call, frozen=True, kw_only=True):
@@ -34,7 +36,7 @@ async def add(db: Db, story_id: str, call: Call) -> None:
     await db.execute(
         f"""
         INSERT INTO model_calls (story_id, {", ".join(Call.__struct_fields__)})
-        SELECT id, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12
+        SELECT id, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13
         FROM stories WHERE id = $1 FOR KEY SHARE
         """,
         story_id,

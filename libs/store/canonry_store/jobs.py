@@ -112,15 +112,13 @@ async def ready_lanes(db: Db, kinds: Collection[JobKind]) -> list[Lane]:
     return as_structs(rows, Lane)
 
 
-async def any_live(db: Db, kinds: Collection[JobKind]) -> bool:
-    """Whether any story has work of these kinds that is no backlog, and could run."""
+async def live_lanes(db: Db) -> list[Lane]:
+    """Those with work that is no backlog, and that nothing but a missing model would hold up."""
     query = f"""
-        SELECT EXISTS (
-            SELECT FROM jobs lane
-            WHERE kind = ANY($1) AND NOT failed AND NOT backlog AND {_LANE_IS_FREE}
-        )
+        WITH lane AS (SELECT DISTINCT story_id, kind FROM jobs WHERE NOT failed AND NOT backlog)
+        SELECT * FROM lane WHERE {_LANE_IS_FREE}
     """
-    return bool(await db.fetchval(query, list(kinds)))
+    return as_structs(await db.fetch(query), Lane)
 
 
 async def next_up(db: Db, lane: Lane) -> NextUp | None:

@@ -6,7 +6,7 @@ from canonry_store.database import Db
 
 
 async def owe_initiatives(db: Db, now: datetime, correlation_id: str) -> None:
-    """A job for each story that is idle, unless it has been looked at as it stands."""
+    """A job for each idle story that has a model, unless it has been looked at as it stands."""
     await db.execute(
         """
         INSERT INTO jobs
@@ -17,6 +17,9 @@ async def owe_initiatives(db: Db, now: datetime, correlation_id: str) -> None:
         AND head_id IS NOT NULL AND open_turn_id IS NULL
         AND played_at + (settings ->> 'proactive_idle_hours')::float * interval '1 hour' <= $1
         AND (lulls.version IS DISTINCT FROM head.version OR until <= $1)
+        AND EXISTS (
+            SELECT FROM routes WHERE task = 'narrate' AND coalesce(story_id = head.story_id, true)
+        )
         ON CONFLICT DO NOTHING
         """,
         now,

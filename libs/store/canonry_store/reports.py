@@ -94,7 +94,8 @@ async def calls_between(
         SELECT purpose, count(*) AS calls, count(*) - count(prompt_tokens) AS uncounted,
             sum(prompt_tokens) AS prompt_tokens,
             sum(cached_tokens) AS cached_tokens,
-            sum(reply_tokens) AS reply_tokens
+            sum(reply_tokens) AS reply_tokens,
+            sum(cost) AS cost, count(*) - count(cost) AS unpriced
         FROM model_calls WHERE story_id = $1
         AND at >= coalesce($2::timestamptz, '-infinity')
         AND at < coalesce($3::timestamptz, 'infinity')

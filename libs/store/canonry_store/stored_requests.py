@@ -1,4 +1,4 @@
-"""The exact prompt behind each of a story's newest replies."""
+"""The exact prompt behind each of a story's newest replies, and the model's reasoning."""
 
 from collections.abc import Sequence
 
@@ -18,18 +18,22 @@ async def keep(
     *,
     built_at: int,
     recipe: str | None,
+    reasoning: str,
 ) -> None:
+    """A reply that is continued keeps its last request, and all of its reasoning."""
     await db.execute(
         """
-        INSERT INTO stored_requests (story_id, reply_id, messages, built_at, recipe)
-        VALUES ($1, $2, $3, $4, $5) ON CONFLICT (story_id, reply_id)
-        DO UPDATE SET (messages, built_at, recipe, position) = ($3, $4, $5, DEFAULT)
+        INSERT INTO stored_requests (story_id, reply_id, messages, built_at, recipe, reasoning)
+        VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (story_id, reply_id)
+        DO UPDATE SET (messages, built_at, recipe, position) = ($3, $4, $5, DEFAULT),
+            reasoning = nullif(concat_ws(E'\\n\\n', stored_requests.reasoning, $6::text), '')
         """,
         story_id,
         reply_id,
         messages,
         built_at,
         recipe,
+        reasoning or None,
     )
     await db.execute(
         """
@@ -50,6 +54,20 @@ async def find(db: Db, story_id: str, reply_id: str) -> tuple[ChatMessage, ...] 
         reply_id,
     )
     return msgspec.convert(messages, tuple[ChatMessage, ...]) if messages else None
+
+
+async def reasoning(db: Db, story_id: str, reply_id: str) -> str | None:
+    query = "SELECT reasoning FROM stored_requests WHERE story_id = $1 AND reply_id = $2"
+    text: str | None = await db.fetchval(query, story_id, reply_id)
+    return text
+
+
+async def with_reasoning(db: Db, story_id: str, message_ids: Sequence[str]) -> set[str]:
+    query = """
+        SELECT reply_id FROM stored_requests
+        WHERE story_id = $1 AND reply_id = ANY($2) AND reasoning IS NOT NULL
+    """
+    return {row[0] for row in await db.fetch(query, story_id, message_ids)}
 
 
 async def repeatable(

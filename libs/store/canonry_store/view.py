@@ -15,7 +15,7 @@ from canonry_domain.timeline.events import FRESH_SESSIONS, IDLE_SESSIONS, Sessio
 from canonry_domain.timeline.lens import Lens, Path
 from canonry_domain.timeline.message import Message, Spoken
 from canonry_domain.timeline.moment import TAIL_MESSAGES, Moment, on_this_path
-from canonry_store import paths, providers, records
+from canonry_store import paths, records, routes
 from canonry_store.database import Db
 from canonry_store.log.tables import MESSAGES
 from canonry_store.paging import Range
@@ -180,7 +180,7 @@ class View:
             head=head[0] if head else None,
             session=session,
             company=change.among(self.story.people).company,
-            cut_tokens=await providers.cut_tokens(self.db),
+            cut_tokens=await routes.cut_tokens(self.db, self.story_id),
         )
 
     async def moment_to_act(self) -> Moment:

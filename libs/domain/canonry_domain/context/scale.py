@@ -9,7 +9,7 @@ MAX_SCALE = 4.0
 MARGIN = 1.05
 # A change moves the transcript's start, which costs a server its cache.
 WORTH_A_CHANGE = 0.08
-AFTER_AN_OVERFLOW = 1.3
+AFTER_AN_OVERFLOW = 1.5
 
 
 def measured(manifest: Manifest, usage: Usage | None) -> float:
@@ -26,8 +26,15 @@ def overflowed(manifest: Manifest, usage: Usage | None) -> bool:
     return bool(usage and usage.prompt_tokens > manifest.budget_tokens)
 
 
-def after_overflow(scale: float) -> float:
-    return _bounded(scale * AFTER_AN_OVERFLOW)
+def after_overflow(refused: Manifest, room_tokens: int, counted_tokens: int | None) -> float:
+    """The scale for the one retry. `room_tokens` is the window as it is known by now."""
+    scale, used = refused.token_scale, max(refused.used_tokens, 1)
+    if counted_tokens and counted_tokens > room_tokens:
+        return _bounded(MARGIN * scale * counted_tokens / used)
+    if room_tokens < min(used, refused.budget_tokens):
+        return _bounded(MARGIN * scale)
+    # Nothing explains it, so the prompt is cut by a share of what it took, however little that was.
+    return _bounded(AFTER_AN_OVERFLOW * scale * room_tokens / used)
 
 
 def _bounded(scale: float) -> float:

@@ -41,6 +41,9 @@ class Calls(Struct, frozen=True, kw_only=True):
     prompt_tokens: int | None
     cached_tokens: int | None
     reply_tokens: int | None
+    cost: float | None
+    """In US dollars, of all but the `unpriced`."""
+    unpriced: int
 
 
 class Prompts(Struct, frozen=True, kw_only=True):

@@ -44,10 +44,14 @@ class Audit:
 
 
 async def audit(scope: Scope, character_id: str, replies: int) -> Audit:
-    engine = scope.engine
     async with scope.view() as view:
         name = (await view.moment()).company.member(character_id, "character_id").name
     model = await Model.of(scope, "audit")
+    return await model.or_fallback(lambda model: _audit(model, character_id, name, replies))
+
+
+async def _audit(model: Model, character_id: str, name: str, replies: int) -> Audit:
+    scope, engine = model.scope, model.scope.engine
     window = model.route.context_tokens
     async with scope.view(Looking(viewpoint=character_id)) as own:
         card = await card_text(own, engine.settings.limits, window)
@@ -58,9 +62,8 @@ async def audit(scope: Scope, character_id: str, replies: int) -> Audit:
         lacks = "no description, personality or core trait" if lines else "no reply yet"
         raise Conflict("nothing_to_audit", f"There is nothing to audit: {name} has {lacks}.")
     passage = PROMPT.render("passage", name=name, card=card, traits=traits, replies=lines)
-    async with model.for_the_player():
-        request = question(model, PROMPT.render("instructions"), passage)
-        answer = await model.structured(request, Answer, _schema())
+    request = question(model, PROMPT.render("instructions"), passage)
+    answer = await model.structured(request, Answer, _schema())
     read, audit_id = [message for message, _ in lines], new_id()
     findings = judge_audit(answer.lapses, own_words(read, name), [card, *traits])
 

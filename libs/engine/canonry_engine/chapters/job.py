@@ -13,7 +13,7 @@ from canonry_engine.chapters.material import closed_cuts, next_missing, readings
 from canonry_engine.chapters.recaps import write_recap
 from canonry_engine.chapters.retelling import PROMPT_VERSION, retell
 from canonry_engine.scope import Scope
-from canonry_store import jobs, providers
+from canonry_store import jobs, routes
 from canonry_store.database import Db
 from canonry_store.jobs import Lease
 
@@ -36,7 +36,7 @@ async def _write_next(scope: Scope, lease: Lease, cut: int) -> None:
         if material is None:
             await jobs.finish(db, lease)
             return
-        tokens = await providers.cut_tokens(db) // CUT_TOKENS_A_CHAPTER_TOKEN
+        tokens = await routes.cut_tokens(db, scope.story_id) // CUT_TOKENS_A_CHAPTER_TOKEN
 
     model, text = await Model.of(scope, "summarise"), ""
     if material.lines:

@@ -9,9 +9,9 @@ from canonry_engine.context.build import Context, build_context
 from canonry_engine.context.cue import Direction
 from canonry_engine.context.layout import Window
 from canonry_engine.providers import DEFAULT_REPLY_TOKENS
-from canonry_engine.routes import DEFAULT_CONTEXT_TOKENS, find_route
+from canonry_engine.routes import DEFAULT_CONTEXT_TOKENS
 from canonry_engine.scope import Looking, Scope
-from canonry_store import stored_requests, timeline
+from canonry_store import routes, stored_requests, timeline
 
 
 async def preview_context(
@@ -28,7 +28,7 @@ async def preview_context(
             speaker_id = choose_responder(now, None, witnesses, draft.text, last_id)
         writer_id = story.person(speaker_id, "speaker_id")
         view = await players.of(writer_id)
-        route = await find_route(db, "narrate")
+        route = await routes.find(db, scope.story_id, "narrate")
         window = Window("", DEFAULT_CONTEXT_TOKENS - DEFAULT_REPLY_TOKENS)
         if route:
             window = Window(route.model, route.prompt_tokens)

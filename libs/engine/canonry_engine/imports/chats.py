@@ -15,7 +15,7 @@ from canonry_engine.imports.matching import match
 from canonry_engine.library import take_up_edits
 from canonry_engine.scope import Caller
 from canonry_formats.chats import ChatFile
-from canonry_store import accounts, players, policies, providers, stories
+from canonry_store import accounts, players, policies, routes, stories
 from canonry_store.database import Db
 from canonry_store.idempotency import first_id
 from canonry_store.log.append import Author, Decide, append
@@ -78,7 +78,7 @@ async def _write(
         casting,
         read.lines(),
         at=chat.started_at or now,
-        cut_tokens=await providers.cut_tokens(db),
+        cut_tokens=await routes.cut_tokens(db, story_id),
         policy=await policies.default(db, owner_id),
         new_id=rising_ids(),
     )

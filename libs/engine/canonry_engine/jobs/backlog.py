@@ -9,11 +9,10 @@ from canonry_engine.engine import Engine
 from canonry_engine.extraction.job import MAX_EXCHANGE_MESSAGES
 from canonry_engine.extraction.reading import MAX_PASSAGE_TOKENS
 from canonry_engine.jobs.needs import kinds_without_a_model, providers_by_kind
-from canonry_engine.routes import find_route
 from canonry_engine.scope import Scope
 from canonry_models.addresses import host_of, is_local
 from canonry_models.embedding_server import TEXTS_A_CALL
-from canonry_store import backlogs
+from canonry_store import backlogs, routes
 from canonry_store.backlogs import Left
 from canonry_store.database import Db
 from canonry_store.live import heartbeats
@@ -91,9 +90,9 @@ async def blocked_kinds(engine: Engine, served: dict[JobKind, Provider]) -> set[
 
 async def get_backlog(scope: Scope) -> Backlog:
     async with scope.engine.database.snapshot() as db:
-        served = await providers_by_kind(db)
+        served = await providers_by_kind(db, scope.story_id)
         hold = await hold_on(scope.engine, db, scope.story_id, served)
-        route = await find_route(db, "extract")
+        route = await routes.find(db, scope.story_id, "extract")
         passage = min(
             route.context_tokens // 4 if route else MAX_PASSAGE_TOKENS, MAX_PASSAGE_TOKENS
         )
@@ -127,7 +126,8 @@ async def set_paused(scope: Scope, *, paused: bool) -> Backlog:
 async def approve(scope: Scope) -> Backlog:
     """For the hosts that are asked about now. A route to another host asks again."""
     async with scope.engine.database.connection() as db:
-        hold = await hold_on(scope.engine, db, scope.story_id, await providers_by_kind(db))
+        served = await providers_by_kind(db, scope.story_id)
+        hold = await hold_on(scope.engine, db, scope.story_id, served)
         await backlogs.approve(db, scope.story_id, set(hold.unapproved.values()))
     return await get_backlog(scope)
 

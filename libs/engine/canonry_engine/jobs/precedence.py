@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from time import monotonic
 
-from canonry_domain.owed import JobKind
 from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
+from canonry_engine.jobs.needs import with_providers
 from canonry_engine.providers import Provider, calls_at_once
 from canonry_models.addresses import host_of
 from canonry_store import jobs
@@ -40,17 +40,17 @@ class Permit:
 
 @asynccontextmanager
 async def permit(
-    engine: Engine, job: NextUp, providers: dict[JobKind, Provider]
+    engine: Engine, job: NextUp, provider: Provider | None
 ) -> AsyncIterator[Permit | None]:
-    """None if the job has to wait. `providers` has the kinds that call a chat model."""
-    if job.kind not in providers:
+    """None if the job has to wait. One that calls no chat model has no provider."""
+    if provider is None:
         yield Permit(engine)
         return
-    provider, settings = providers[job.kind], engine.settings
+    settings = engine.settings
     host, calls = host_of(provider.base_url), calls_at_once(provider)
     # So that memory cannot starve, live work stops giving way in the end.
     patience = float("inf") if job.backlog else settings.job_patience_seconds - job.waited_seconds
-    if calls == 1 and await _others_go_first(engine, job, providers, host, patience):
+    if calls == 1 and await _others_go_first(engine, job, host, patience):
         yield None
         return
     # Where there are several calls to share out, one is kept for the player.
@@ -62,13 +62,13 @@ async def permit(
         )
 
 
-async def _others_go_first(
-    engine: Engine, job: NextUp, providers: dict[JobKind, Provider], host: str, patience: float
-) -> bool:
+async def _others_go_first(engine: Engine, job: NextUp, host: str, patience: float) -> bool:
     if patience > 0 and await slots.is_played_on(engine.redis, host):
         return True
     if not job.backlog:
         return False
-    rivals = [kind for kind, each in providers.items() if host_of(each.base_url) == host]
     async with engine.database.connection() as db:
-        return await jobs.any_live(db, rivals)
+        live = await with_providers(db, await jobs.live_lanes(db))
+    return any(
+        lane.kind in served and host_of(served[lane.kind].base_url) == host for lane, served in live
+    )

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from datetime import timedelta
+from math import ceil
 from typing import Any
 
 import structlog
@@ -16,7 +17,8 @@ from canonry_engine.engine import Engine
 from canonry_engine.extraction.job import extract
 from canonry_engine.ids import new_id
 from canonry_engine.jobs.backlog import hold_on
-from canonry_engine.jobs.needs import providers_by_kind, runnable_kinds
+from canonry_engine.jobs.falling_back import on_the_fallback
+from canonry_engine.jobs.needs import kinds_without_a_model, providers_by_kind
 from canonry_engine.jobs.precedence import Permit, PlayerWaiting, permit
 from canonry_engine.leases import despite_outage, run_while
 from canonry_engine.memory.duplicates import merge_duplicates
@@ -29,10 +31,12 @@ from canonry_engine.skills.learning import learn
 from canonry_engine.skills.verification import verify
 from canonry_models.failures import ModelFailure
 from canonry_store import jobs, stories
-from canonry_store.jobs import JobError, Lane, Lease, LeaseLost
+from canonry_store.jobs import JobError, Lane, Lease, LeaseLost, NextUp
 
 MAX_ATTEMPTS = 4
 MAX_BACKOFF_SECONDS = 60
+# A quota for the day may ask for longer, and is cheap to ask about once an hour.
+MAX_RETRY_AFTER_SECONDS = 3_600
 
 _WORK: dict[JobKind, Callable[[Scope, Lease], Coroutine[Any, Any, None]]] = {
     "embed": embed,
@@ -60,8 +64,8 @@ async def run_next(engine: Engine, kind: JobKind, story_id: str) -> bool:
     lane, embeds = Lane(story_id, kind), kind == "embed" and await engine.embeddings.ready()
     async with engine.database.connection() as db:
         job = await jobs.next_up(db, lane)
-        served = await providers_by_kind(db) if job else {}
-        if not job or kind not in runnable_kinds(served, embeds=embeds):
+        served = await providers_by_kind(db, story_id) if job else {}
+        if not job or kind in kinds_without_a_model(served, embeds=embeds):
             return False
         if job.backlog and job.abandoned:
             # At the front it would hold up live work, while waiting for that very work.
@@ -74,7 +78,7 @@ async def run_next(engine: Engine, kind: JobKind, story_id: str) -> bool:
         after_the_turn = kind == "rate" or (kind == "extract" and not job.backlog)
         if after_the_turn and (await stories.head(db, story_id)).open_turn_id:
             return False
-    async with permit(engine, job, served) as allowed:
+    async with permit(engine, job, served.get(kind)) as allowed:
         if not allowed:
             return False
         async with engine.database.connection() as db:
@@ -83,21 +87,26 @@ async def run_next(engine: Engine, kind: JobKind, story_id: str) -> bool:
             with structlog.contextvars.bound_contextvars(
                 correlation_id=lease.correlation_id, story_id=story_id, kind=kind
             ):
-                await _run(engine, lease, allowed)
+                await _run(engine, job, lease, allowed)
     return lease is not None
 
 
-async def _run(engine: Engine, lease: Lease, allowed: Permit) -> None:
+async def _run(engine: Engine, job: NextUp, lease: Lease, allowed: Permit) -> None:
+    async def attempt(scope: Scope, allowed: Permit) -> None:
+        work = _WORK[lease.kind](scope, lease)
+        if not await run_while(work, _renew(engine, lease), allowed.until_the_player_comes()):
+            raise LeaseLost
+
     scope = Scope.of_system(engine, lease.story_id, lease.correlation_id)
     try:
         if lease.attempts > MAX_ATTEMPTS:
             await _put_back(engine, lease, _KILLS_WORKERS)
-        elif await run_while(
-            _WORK[lease.kind](scope, lease), _renew(engine, lease), allowed.until_the_player_comes()
-        ):
-            log.info("job.finished", source_id=lease.source_id)
-        else:
-            raise LeaseLost
+            return
+        try:
+            await attempt(scope, allowed)
+        except ModelFailure as failure:
+            await on_the_fallback(scope, job, allowed, failure, attempt)
+        log.info("job.finished", source_id=lease.source_id)
     except LeaseLost:
         log.info("job.overtaken", source_id=lease.source_id)
     except PlayerWaiting:
@@ -137,6 +146,8 @@ async def _put_back(engine: Engine, lease: Lease, problem: Problem) -> None:
     seconds = (
         min(2 ** min(lease.outages, 10), MAX_BACKOFF_SECONDS) if outage else lease.attempts - 1
     )
+    if isinstance(problem, ModelFailure) and problem.retry_after:
+        seconds = max(seconds, ceil(min(problem.retry_after, MAX_RETRY_AFTER_SECONDS)))
     log.warning(
         "job.failed" if gives_up else "job.postponed",
         source_id=lease.source_id,

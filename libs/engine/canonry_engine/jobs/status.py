@@ -33,7 +33,7 @@ async def retry_jobs(scope: Scope) -> None:
 
 
 async def _idle(engine: Engine, db: Db, story_id: str) -> Idle:
-    served = await providers_by_kind(db)
+    served = await providers_by_kind(db, story_id)
     hold = await hold_on(engine, db, story_id, served)
     return Idle(blocked=list(await blocked_kinds(engine, served)), paused=list(hold.kinds))
 

@@ -3,10 +3,12 @@
 import os
 import socket
 from collections.abc import Sequence
+from typing import get_args
 
+from canonry_domain.owed import JobKind
 from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
-from canonry_engine.jobs.needs import providers_by_kind, runnable_kinds
+from canonry_engine.jobs.needs import kinds_without_a_model, with_providers
 from canonry_engine.recall.embed import replace_stale_vectors
 from canonry_engine.timeline.endings import end_abandoned_turns
 from canonry_store import idempotency, jobs, lore_vectors, lulls, sign_in_tries, tallies, tokens
@@ -24,12 +26,15 @@ async def sweep(engine: Engine, taken: Sequence[str]) -> None:
     await replace_stale_vectors(engine)
     embeds = await engine.embeddings.ready()
     async with engine.database.connection() as db:
-        runnable = runnable_kinds(await providers_by_kind(db), embeds=embeds)
-        kinds = [kind for kind in runnable if kind in taken]
-        if "initiate" in kinds:
+        if "initiate" in taken:
             await lulls.owe_initiatives(db, engine.now(), new_id())
-        lanes = await jobs.ready_lanes(db, kinds)
-    engine.waker.wake(lanes)
+        kinds = [kind for kind in get_args(JobKind) if kind in taken]
+        ready = await with_providers(db, await jobs.ready_lanes(db, kinds))
+    engine.waker.wake(
+        lane
+        for lane, served in ready
+        if lane.kind not in kinds_without_a_model(served, embeds=embeds)
+    )
 
 
 async def tidy(engine: Engine) -> None:

@@ -11,12 +11,11 @@ from canonry_domain.memory.duplicates import Pair, mergeable, pairs_to_ask
 from canonry_domain.memory.events import MemoriesCompared
 from canonry_domain.memory.knowledge import Known
 from canonry_domain.memory.verdicts import MemoryMerged
-from canonry_engine import routes
 from canonry_engine.calls import Model
 from canonry_engine.ids import new_id
 from canonry_engine.prompts import Prompt
 from canonry_engine.scope import Scope
-from canonry_store import jobs, memory
+from canonry_store import jobs, memory, routes
 from canonry_store.jobs import Lease
 from canonry_store.view import View
 
@@ -64,7 +63,7 @@ async def _questions(scope: Scope, session_id: str) -> list[list[Pair]]:
     embeddings = scope.engine.embeddings
     async with scope.view() as view:
         candidates, new_ids = await merge_candidates(view, session_id)
-        routed = await routes.find_route(view.db, "background")
+        routed = await routes.find(view.db, view.story_id, "background")
     if len(candidates) < 2 or not routed or not await embeddings.ready():
         return []
     vectors = await embeddings.embed([each.text for each in candidates])

@@ -29,7 +29,6 @@ Ask = Callable[[ChatRequest, type[Answer]], Awaitable[Answer]]
 async def rating_above(
     cap: Rating, texts: Iterable[str], ask: Ask, blank: ChatRequest
 ) -> Rating | None:
-    """The first rating above the cap that any of it gets. With no clear answer, it raises."""
     if not (worded := [text for text in dict.fromkeys(texts) if text.strip()]):
         return None
     for passage in passages(worded, min(blank.context_tokens // 4, MAX_PASSAGE_TOKENS)):
@@ -37,10 +36,7 @@ async def rating_above(
             ChatMessage("system", PROMPT.render("instructions")),
             ChatMessage("user", PROMPT.render("passage", texts=passage)),
         )
-        try:
-            rating = (await ask(replace(blank, messages=messages), Answer)).rating
-        except ModelFailure as failure:
-            raise _unchecked(failure) from None
+        rating = (await ask(replace(blank, messages=messages), Answer)).rating
         if not within(rating, cap):
             return rating
     return None
@@ -60,14 +56,18 @@ def without_quotes(failure: ModelFailure) -> ModelFailure:
         cast(Code, failure.code),
         f"The model failed ({failure.code}). Try again, or tell an admin. What it said is left "
         "out, since it has not been checked against the rating.",
+        retry_after=failure.retry_after,
+        prompt_tokens=failure.prompt_tokens,
+        context_tokens=failure.context_tokens,
     )
 
 
-def _unchecked(cause: ModelFailure) -> ModelFailure:
+def unchecked(cause: ModelFailure) -> ModelFailure:
     failure = ModelFailure(
         "rating_unchecked",
         f"The rating could not be checked ({cause.code}), so nothing is shown. Try again. "
         "If it goes on, an admin should look at the model that checks ratings.",
+        retry_after=cause.retry_after,
     )
     failure.outage = cause.outage
     return failure

@@ -18,7 +18,7 @@ from canonry_engine.library import persona_with, take_up_edits
 from canonry_engine.lore import books
 from canonry_engine.scope import Caller, Looking, Scope
 from canonry_engine.stories.overviews import Overview, get_story
-from canonry_store import accounts, library, paths, players, policies, recall, stories
+from canonry_store import accounts, library, paths, players, policies, recall, routes, stories
 from canonry_store.database import Db
 from canonry_store.idempotency import first_id
 from canonry_store.log import events
@@ -107,12 +107,13 @@ async def _open(
 
 
 async def _shelve(caller: Caller, db: Db, story_id: str, parent_id: str | None) -> None:
-    """A fork has its parent's owner and players, whoever makes it."""
+    """A fork has its parent's owner, players and models, whoever makes it."""
     await accounts.lock(db, shared=True)
     if parent_id:
         parent = await players.admission(db, parent_id, caller.user.id)
         await stories.add(db, story_id, parent.owner_id, parent.cleared)
         await players.copy_assignments(db, story_id, parent_id)
+        await routes.inherit(db, story_id, parent_id)
     else:
         await stories.add(db, story_id, caller.user.id, "G")  # Nothing is generated yet.
     await players.settle(db, story_id, caller.correlation_id)

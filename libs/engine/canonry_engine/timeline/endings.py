@@ -39,6 +39,7 @@ class Reply:
     model: str
     prepared: Prepared
     text: str = ""
+    reasoning: str = ""
     finish: Finish = "stopped"
     usage: Usage | None = None
     waits: tuple[float, float] | None = None
@@ -65,6 +66,7 @@ class Reply:
             sent.context.messages,
             built_at=sent.built_at,
             recipe=sent.recipe,
+            reasoning=self.reasoning.strip(),
         )
 
 

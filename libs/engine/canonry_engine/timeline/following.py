@@ -10,6 +10,7 @@ from canonry_domain.timeline.turn import Turn
 from canonry_engine.engine import Engine
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import end_abandoned_turns
+from canonry_engine.timeline.reasoning import may_be_shown
 from canonry_store import timeline, turn_leases
 from canonry_store.live.turns import nudge, read_tokens
 
@@ -23,16 +24,36 @@ class Token:
     """The characters of the reply up to here, which is where a dropped stream resumes."""
 
 
+@dataclass(frozen=True)
+class Reasoning:
+    text: str
+    offset: int = 0
+    """The characters of the reasoning up to here."""
+
+
 async def get_turn(scope: Scope, turn_id: str) -> Turn:
     async with scope.engine.database.connection() as db:
         return await timeline.turn(db, scope.story_id, turn_id)
 
 
-async def follow_turn(scope: Scope, turn: Turn, offset: int = 0) -> AsyncIterator[Token | Turn]:
-    """Tokens from `offset` on, and the turn whenever it is checked. The last item is its end."""
+async def follow_turn(
+    scope: Scope, turn: Turn, offset: int = 0, reasoning_offset: int = 0
+) -> AsyncIterator[Reasoning | Token | Turn]:
+    """What follows the offsets, and the turn whenever it is checked. The last item is its end."""
+    shows_reasoning: bool | None = None
     while True:
         running = turn.state == "running"
-        pieces, more = await read_tokens(scope.engine.redis, turn.id, offset, wait=running)
+        thoughts, pieces, more = await read_tokens(
+            scope.engine.redis, turn.id, reasoning_offset, offset, wait=running
+        )
+        if thoughts and shows_reasoning is None:
+            with suppress(Unavailable):
+                async with scope.engine.database.connection() as db:
+                    shows_reasoning = await may_be_shown(db, scope.story_id)
+        for thought in thoughts:
+            reasoning_offset += len(thought)
+            if shows_reasoning:
+                yield Reasoning(thought, reasoning_offset)
         for piece in pieces:
             offset += len(piece)
             yield Token(piece, offset)

@@ -14,13 +14,15 @@ async def impersonate(scope: Scope, hint: str) -> str:
     engine = scope.engine
     if hint:
         check_text(hint, engine.settings.limits, "hint")
-    model = await Model.of(scope, "impersonate")
-    window = Window(model.route.model, model.route.prompt_tokens)
-    async with model.for_the_player():
+
+    async def draft(model: Model) -> str:
+        window = Window(model.route.model, model.route.prompt_tokens)
         async with scope.view() as view:
             direction = Direction(note=hint, trigger="impersonate")
             context = await build_context(engine, view, window, direction)
         gate = ReplyGate(view.story.persona.name)
         stream = model.stream(model.request(context.messages))
         pieces = [gate.feed(piece) async for piece in stream if isinstance(piece, str)]
-    return "".join([*pieces, gate.close()]).strip()
+        return "".join([*pieces, gate.close()]).strip()
+
+    return await (await Model.of(scope, "impersonate")).or_fallback(draft)

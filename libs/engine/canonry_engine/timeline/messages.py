@@ -15,6 +15,7 @@ from canonry_engine.ids import new_id
 from canonry_engine.paging import Range, Slice, by_position, one_more
 from canonry_engine.scope import Looking, Scope
 from canonry_engine.stories.overviews import read_head
+from canonry_engine.timeline.reasoning import readable_among
 from canonry_store import paths, records, timeline
 from canonry_store.database import Db
 from canonry_store.view import View
@@ -24,6 +25,7 @@ from canonry_store.view import View
 class Shown:
     message: Message
     alternatives: list[str]
+    has_reasoning: bool
 
 
 async def add_message(scope: Scope, line: Line, at: datetime | None) -> Shown:
@@ -92,7 +94,8 @@ async def get_message(scope: Scope, message_id: str) -> Shown:
     async with scope.engine.database.connection() as db:
         message = await timeline.message(db, scope.story_id, message_id)
         (alternatives,) = await timeline.alternatives(db, scope.story_id, [message])
-    return Shown(message, alternatives)
+        reasoned = await readable_among(db, scope.story_id, [message.id])
+    return Shown(message, alternatives, bool(reasoned))
 
 
 async def list_messages(
@@ -102,9 +105,11 @@ async def list_messages(
         after = (await timeline.message(view.db, view.story_id, after_id)).depth if after_id else 0
         found = await view.messages(one_more(asked), deleted=deleted, after=after)
         alternatives = await timeline.alternatives(view.db, scope.story_id, found)
-    return by_position(
-        list(map(Shown, found, alternatives)), asked, lambda each: each.message.depth
-    )
+        is_players = view.lens.viewers == (view.story.persona.id,)
+        ids = [message.id for message in found]
+        reasoned = await readable_among(view.db, view.story_id, ids) if is_players else set()
+    shown = list(map(Shown, found, alternatives, (id_ in reasoned for id_ in ids)))
+    return by_position(shown, asked, lambda each: each.message.depth)
 
 
 async def _change(

@@ -11,18 +11,16 @@ from canonry_domain.context.scale import after_overflow
 from canonry_domain.problems import Problem, TooLarge, Unavailable
 from canonry_domain.timeline.turn import Turn
 from canonry_engine.calls import Model
-from canonry_engine.context.for_turn import Prepare
+from canonry_engine.context.for_turn import Prepare, Prepared
 from canonry_engine.engine import Engine
 from canonry_engine.leases import despite_outage, run_while
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import Reply, fail_turn, finish_turn
-from canonry_models.calls import Finish
+from canonry_models.calls import Finish, Thought
 from canonry_models.failures import ModelFailure
 from canonry_store import turn_leases
 from canonry_store.live.turns import TokenWriter, nudged
 from canonry_store.turn_leases import TurnLease
-
-MAX_OVERFLOWS = 3
 
 log = structlog.get_logger()
 
@@ -39,6 +37,17 @@ class _Progress:
 
     asked_at: float
     reply: Reply | None = None
+    wasted_reasoning: str = ""
+    """Of a model that failed. It has been streamed, and a stream only grows."""
+
+    def begin(self, reply: Reply) -> Reply:
+        if self.reply and self.reply.reasoning:
+            self.wasted_reasoning += f"{self.reply.reasoning}\n\n"
+        self.reply = reply
+        return reply
+
+    def shown(self) -> bool:
+        return bool(self.reply and self.reply.text)
 
 
 async def narrate(
@@ -73,46 +82,48 @@ async def narrate(
 async def _generate(
     engine: Engine, lease: TurnLease, turn: Turn, prepare: Prepare, progress: _Progress
 ) -> None:
-    scope = Scope.of_system(engine, lease.story_id, lease.correlation_id)
-    model = await Model.of(scope, "reply")
-    async with model.for_the_player():
-        prepared = await prepare(scope, turn, model.route, None)
-        for retries_left in range(MAX_OVERFLOWS, -1, -1):
-            progress.reply = Reply(task=turn.task, model=model.route.model, prepared=prepared)
-            try:
-                await _write(model, turn, progress.reply, progress.asked_at)
-                return
-            except ModelFailure as failure:
-                if failure.code != "context_overflow" or progress.reply.text or not retries_left:
-                    raise
-                # The text may be denser than was reckoned, and a shorter prompt may do.
-                sent, scale = prepared.context, prepared.context.manifest.token_scale
-                with suppress(TooLarge):
-                    prepared = await prepare(scope, turn, model.route, after_overflow(scale))
-                if prepared.context.messages == sent.messages:
-                    raise
+    async def write_with(model: Model) -> None:
+        prepared = await prepare(model.scope, turn, model.route, None)
+        try:
+            await _write(model, turn, prepared, progress, tokens)
+        except ModelFailure as failure:
+            if failure.code != "context_overflow" or progress.shown():
+                raise
+            # The window may be smaller than the route says, or the text denser than was reckoned.
+            model, sent = await Model.of(model.scope, "reply"), prepared.context
+            scale = after_overflow(sent.manifest, model.route.prompt_tokens, failure.prompt_tokens)
+            with suppress(TooLarge):
+                prepared = await prepare(model.scope, turn, model.route, scale)
+            if prepared.context.messages == sent.messages:
+                raise
+            await _write(model, turn, prepared, progress, tokens)
+
+    model = await Model.of(Scope.of_system(engine, lease.story_id, lease.correlation_id), "reply")
+    async with aclosing(TokenWriter(engine.redis, turn.id)) as tokens:
+        await model.or_fallback(write_with, progress.shown)
 
 
-async def _write(model: Model, turn: Turn, reply: Reply, asked_at: float) -> None:
-    engine, prepared, sent_at = model.scope.engine, reply.prepared, monotonic()
+async def _write(
+    model: Model, turn: Turn, prepared: Prepared, progress: _Progress, tokens: TokenWriter
+) -> None:
+    most, sent_at = model.scope.engine.settings.limits.message_chars, monotonic()
+    reply = progress.begin(Reply(task=turn.task, model=model.route.model, prepared=prepared))
     gate = prepared.gate(prepared.writer)
     request = prepared.wishes.on(model.request(prepared.context.messages))
-    async with (
-        aclosing(TokenWriter(engine.redis, turn.id)) as tokens,
-        aclosing(model.stream(request)) as stream,
-    ):
+    async with aclosing(model.stream(request)) as stream:
         async for item in stream:
-            reply.waits = reply.waits or (sent_at - asked_at, monotonic() - sent_at)
-            if isinstance(item, Finish):
+            reply.waits = reply.waits or (sent_at - progress.asked_at, monotonic() - sent_at)
+            if isinstance(item, Thought):
+                reply.reasoning = (reply.reasoning + item.text)[:most]
+            elif isinstance(item, Finish):
                 reply.finish, reply.usage = item.reason, item.usage
                 reply.text += gate.close()
             else:
                 reply.text += gate.feed(item)
-            if len(reply.text) > engine.settings.limits.message_chars:
-                reply.text = reply.text[: engine.settings.limits.message_chars]
-                reply.finish = "length"
+            if len(reply.text) > most:
+                reply.text, reply.finish = reply.text[:most], "length"
                 return
-            tokens.publish(reply.text)
+            tokens.publish(progress.wasted_reasoning + reply.reasoning, reply.text)
 
 
 async def _hold(engine: Engine, lease: TurnLease) -> None:

@@ -28,6 +28,8 @@ class ModelUse:
     prompt_tokens: int
     reply_tokens: int
     cache_share: float | None
+    cost: float | None
+    unpriced_calls: int
 
 
 @dataclass(frozen=True)
@@ -62,10 +64,21 @@ class History:
         prompt = total("tokens", lambda of: of[1] == "prompt")
         cached = total("tokens", lambda of: of[1] == "cached")
         reply = total("tokens", lambda of: of[1] == "reply")
+        priced = total("priced_calls", lambda _: True)
+        costs = self.sums("cost_dollars", lambda labels: labels[0])
         for model, calls in total("model_calls", lambda _: True).items():
             read = prompt.get(model, 0)
             share = cached[model] / read if read and model in cached else None
-            yield ModelUse(model, calls, failed.get(model, 0), read, reply.get(model, 0), share)
+            yield ModelUse(
+                model=model,
+                calls=calls,
+                failed_calls=failed.get(model, 0),
+                prompt_tokens=read,
+                reply_tokens=reply.get(model, 0),
+                cache_share=share,
+                cost=sum(costs[model]) if model in costs else None,
+                unpriced_calls=calls - priced.get(model, 0),
+            )
 
 
 async def read_history(engine: Engine, period: Period) -> History:

@@ -27,6 +27,8 @@ _COUNTERS: dict[Name, tuple[str, Sequence[str]]] = {
     "turns": ("Turns that have ended: `done`, or the failure's code.", ["outcome"]),
     "model_calls": ("Calls to chat models.", ["model", "purpose", "outcome"]),
     "tokens": ("As servers count them. `cached` is part of `prompt`.", ["model", "sort"]),
+    "cost_dollars": ("What the calls in `priced_calls` cost.", ["model", "purpose"]),
+    "priced_calls": ("Those of `model_calls` whose cost is known.", ["model", "purpose"]),
     "job_errors": ("Attempts at jobs that went wrong.", ["kind", "code"]),
     "transitions": ("Memories that changed tier. `none` is new or withdrawn.", ["from", "to"]),
     "refusals": ("Proposals that the gate refused.", ["reason"]),

@@ -28,7 +28,7 @@ class Readings:
 
 async def take_readings(engine: Engine) -> Readings:
     async with engine.database.connection() as db:
-        queues, served = await owed.queues(db), await providers_by_kind(db)
+        queues, served = await owed.queues(db), await providers_by_kind(db, None)
         storage, backup = await sizes.by_part(db), await backups.status(db)
     files = await asyncio.to_thread(retention.listed, engine.settings)
     return Readings(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from math import floor, log10
 
 from canonry_domain.extraction.proposal import Refusal as Reason
 from canonry_domain.owed import JobKind
@@ -156,14 +157,19 @@ def call_rows(calls: Sequence[Calls]) -> list[list[str]]:
         columns = zip(
             *((c.prompt_tokens, c.cached_tokens, c.reply_tokens) for c in of), strict=True
         )
-        return [name, f"{sum(each.calls for each in of):,}", *map(total, columns)]
+        return [name, f"{sum(each.calls for each in of):,}", *map(total, columns), cost(of)]
+
+    def cost(of: Sequence[Calls]) -> str:
+        if not (known := [each.cost for each in of if each.cost is not None]):
+            return "–"
+        return ("at least " if any(each.unpriced for each in of) else "") + dollars(sum(known))
 
     def total(counts: Sequence[int | None]) -> str:
         given = [count for count in counts if count is not None]
         return f"{sum(given):,}" if given else "–"
 
     return [
-        ["Counted by the servers", "Calls", "Prompt", "Of it cached", "Reply"],
+        ["Counted by the servers", "Calls", "Prompt", "Of it cached", "Reply", "Cost"],
         *(row(_PURPOSES.get(each.purpose, each.purpose), [each]) for each in calls),
         row("In all", calls),
     ]
@@ -172,7 +178,15 @@ def call_rows(calls: Sequence[Calls]) -> list[list[str]]:
 def uncounted(calls: Sequence[Calls]) -> str:
     missing = sum(each.uncounted for each in calls)
     said = f"The server gave no count for {counted(missing, 'call')}, which the sums leave out."
-    return said if missing else ""
+    unpriced = sum(each.unpriced for each in calls)
+    unknown = f"The cost of {counted(unpriced, 'call')} is not known."
+    return " ".join(note for note, count in ((said, missing), (unknown, unpriced)) if count)
+
+
+def dollars(amount: float) -> str:
+    """A call can cost far less than a cent, and must not read as free."""
+    places = max(2, 1 - floor(log10(amount))) if amount > 0 else 2
+    return f"${amount:,.{places}f}"
 
 
 def saving(tokens: Tokens) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from redis.asyncio import Redis
 
@@ -10,7 +10,7 @@ from canonry_store.live.client import BLOCK_SECONDS, best_effort
 
 KEPT_SECONDS = 3_600
 KEYS_A_COMMAND = 1_000
-# An entry's id is "0-" and the reply's length after it, so a reader resumes by characters read.
+# An entry's id is "0-" and the text's length after it, so a reader resumes by characters read.
 _END_ID = "1-0"
 
 
@@ -19,14 +19,14 @@ class TokenWriter:
 
     def __init__(self, redis: Redis, turn_id: str) -> None:
         self._redis = redis
-        self._key = _tokens_key(turn_id)
-        self._text = ""
+        self._keys = _keys(turn_id)
+        self._texts = dict.fromkeys(self._keys, "")
+        self._sent = dict.fromkeys(self._keys, 0)
         self._sending: asyncio.Task[None] | None = None
-        self._sent = 0
 
-    def publish(self, text: str) -> None:
-        """`text` is the whole reply so far."""
-        self._text = text
+    def publish(self, reasoning: str, text: str) -> None:
+        """Each is the whole so far."""
+        self._texts = dict(zip(self._keys, (reasoning, text), strict=True))
         if self._sending is None or self._sending.done():
             self._sending = asyncio.create_task(self._send())
 
@@ -36,56 +36,69 @@ class TokenWriter:
             self._sending.cancel()
 
     async def _send(self) -> None:
-        """What is new, or all of it after a wipe."""
+        """What is new, or all of it after a wipe. Reasoning goes ahead of what it led to."""
         with best_effort():
-            while len(text := self._text) > self._sent:
-                if not (self._sent and await self._add(text, self._sent)):
-                    await self._add(text, 0)
-                    await self._redis.expire(self._key, KEPT_SECONDS)
-                self._sent = len(text)
+            while key := next((k for k in self._keys if len(self._texts[k]) > self._sent[k]), None):
+                text, sent = self._texts[key], self._sent[key]
+                if not (sent and await self._add(key, text, sent)):
+                    await self._add(key, text, 0)
+                    await self._redis.expire(key, KEPT_SECONDS)
+                self._sent[key] = len(text)
 
-    async def _add(self, text: str, start: int) -> bool:
+    async def _add(self, key: str, text: str, start: int) -> bool:
         fields: dict[Any, Any] = {"start": start, "text": text[start:]}
-        entry_id = f"0-{len(text)}"
-        return bool(await self._redis.xadd(self._key, fields, entry_id, nomkstream=start > 0))
+        return bool(await self._redis.xadd(key, fields, f"0-{len(text)}", nomkstream=start > 0))
+
+
+class Pieces(NamedTuple):
+    reasoning: list[str]
+    text: list[str]
+    more: bool
+    """There is reason to expect more."""
 
 
 async def announce_end(redis: Redis, turn_id: str) -> None:
     """Tell readers to look in Postgres for how the turn ended."""
+    reasoning, tokens = _keys(turn_id)
     with best_effort():
-        await redis.xadd(_tokens_key(turn_id), {"start": 0, "text": ""}, _END_ID)
-        await redis.expire(_tokens_key(turn_id), 60)
+        at_once = redis.pipeline(transaction=False)
+        at_once.xadd(tokens, {"start": 0, "text": ""}, _END_ID)
+        at_once.expire(tokens, 60)
+        at_once.expire(reasoning, 60)
+        await at_once.execute()
 
 
 async def read_tokens(
-    redis: Redis, turn_id: str, offset: int, *, wait: bool
-) -> tuple[list[str], bool]:
-    """The pieces after `offset` characters, and whether there is reason to expect more."""
+    redis: Redis, turn_id: str, reasoning_offset: int, offset: int, *, wait: bool
+) -> Pieces:
+    """What comes after so many characters of each."""
+    reasoning, tokens = _keys(turn_id)
     with best_effort():
-        found: Any = await redis.xread(
-            {_tokens_key(turn_id): f"0-{offset}"}, block=BLOCK_SECONDS * 1000 if wait else None
+        answer: Any = await redis.xread(
+            {reasoning: f"0-{reasoning_offset}", tokens: f"0-{offset}"},
+            block=BLOCK_SECONDS * 1000 if wait else None,
         )
-        entries = found[0][1] if found else []
-        pieces = []
-        for _, entry in entries:
-            if piece := entry["text"][offset - int(entry["start"]) :]:
-                pieces.append(piece)
-                offset += len(piece)
-        return pieces, bool(entries) and entries[-1][0] != _END_ID
+        found = dict(answer or ())
+        entries = found.get(tokens, [])
+        return Pieces(
+            _after(reasoning_offset, found.get(reasoning, [])),
+            _after(offset, entries),
+            more=bool(found) and not (entries and entries[-1][0] == _END_ID),
+        )
     await asyncio.sleep(BLOCK_SECONDS if wait else 0)
-    return [], False
+    return Pieces([], [], more=False)
 
 
 async def text_so_far(redis: Redis, turn_id: str) -> str:
-    pieces, _ = await read_tokens(redis, turn_id, 0, wait=False)
-    return "".join(pieces)
+    return "".join((await read_tokens(redis, turn_id, 0, 0, wait=False)).text)
 
 
 async def drop_tokens(redis: Redis, turn_ids: Sequence[str]) -> None:
     """What a Redis that is down keeps of them is gone within `KEPT_SECONDS`."""
+    keys = [key for turn_id in turn_ids for key in _keys(turn_id)]
     with best_effort():
-        for start in range(0, len(turn_ids), KEYS_A_COMMAND):
-            await redis.delete(*map(_tokens_key, turn_ids[start : start + KEYS_A_COMMAND]))
+        for start in range(0, len(keys), KEYS_A_COMMAND):
+            await redis.delete(*keys[start : start + KEYS_A_COMMAND])
 
 
 async def nudge(redis: Redis, turn_id: str) -> None:
@@ -104,8 +117,17 @@ async def nudged(redis: Redis, turn_id: str) -> None:
     await asyncio.sleep(BLOCK_SECONDS)
 
 
-def _tokens_key(turn_id: str) -> str:
-    return f"canonry:turn:{turn_id}:tokens"
+def _after(offset: int, entries: Sequence[tuple[str, dict[str, str]]]) -> list[str]:
+    pieces = []
+    for _, entry in entries:
+        if piece := entry["text"][offset - int(entry["start"]) :]:
+            pieces.append(piece)
+            offset += len(piece)
+    return pieces
+
+
+def _keys(turn_id: str) -> tuple[str, str]:
+    return f"canonry:turn:{turn_id}:reasoning", f"canonry:turn:{turn_id}:tokens"
 
 
 def _nudge_key(turn_id: str) -> str:

@@ -12,5 +12,5 @@ def wants_stream(request: ApiRequest) -> bool:
     return EVENT_STREAM in request.headers.get("accept", "")
 
 
-def event(name: str, data: object, event_id: int | None = None) -> ServerSentEventMessage:
+def event(name: str, data: object, event_id: int | str | None = None) -> ServerSentEventMessage:
     return ServerSentEventMessage(msgspec.json.encode(data), event=name, id=event_id, sep="\n")

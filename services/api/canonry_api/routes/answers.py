@@ -68,22 +68,32 @@ async def with_reply(request: ApiRequest, story: Scope, turn: domain.Turn) -> Re
 
 
 def stream(story: Scope, turn: domain.Turn, last_event_id: str | None) -> ServerSentEvent:
-    if last_event_id and not re.fullmatch("[0-9]{1,9}", last_event_id):
-        raise Invalid("invalid_event_id", "`Last-Event-ID` must be the id of a `token` event.")
-    return ServerSentEvent(_events(story, turn, int(last_event_id or 0)), status_code=200)
+    if not (read := re.fullmatch(r"([0-9]{1,9})(?:\+([0-9]{1,9}))?", last_event_id or "0")):
+        raise Invalid(
+            "invalid_event_id", "`Last-Event-ID` must be the id of a `token` or `reasoning` event."
+        )
+    return ServerSentEvent(_events(story, turn, int(read[1]), int(read[2] or 0)), status_code=200)
 
 
 async def _events(
-    story: Scope, turn: domain.Turn, offset: int
+    story: Scope, turn: domain.Turn, written: int, thought: int
 ) -> AsyncIterator[ServerSentEventMessage]:
+    def so_far() -> str:
+        """The characters sent of the reply and, if there is any, of the reasoning."""
+        return f"{written}+{thought}" if thought else str(written)
+
     try:
-        if not offset:
+        if not (written or thought):
             if message := await _message(story, turn):
                 yield event("message", message)
             yield event("turn", show_turn(turn))
-        async for item in following.follow_turn(story, turn, offset):
+        async for item in following.follow_turn(story, turn, written, thought):
             if isinstance(item, following.Token):
-                yield event("token", {"text": item.text}, item.offset)
+                written = item.offset
+                yield event("token", {"text": item.text}, so_far())
+            elif isinstance(item, following.Reasoning):
+                thought = item.offset
+                yield event("reasoning", {"text": item.text}, so_far())
             elif item.state == "running":
                 yield ServerSentEventMessage(data=None, comment="waiting")
             else:

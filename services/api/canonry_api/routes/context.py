@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from canonry_api.http.bodies import Body, shown_as
 from canonry_api.http.callers import TheStory
-from canonry_api.http.looking import AsOf
+from canonry_api.http.looking import AsOf, TheLook
 from canonry_api.routes.lore_shapes import LoreVerdict, show_verdicts
 from canonry_api.routes.timeline import Aside, Audience
 from canonry_domain.context.chat import ChatMessage, Usage
@@ -18,6 +18,7 @@ from canonry_domain.extraction.proposal import Refusal
 from canonry_domain.timeline.decide import Line
 from canonry_engine.context import inspect
 from canonry_engine.extraction import proposals
+from canonry_engine.timeline import reasoning
 
 
 class NextTurn(Body):
@@ -44,6 +45,10 @@ class SentContext(Struct):
     manifest: Manifest
     model: str
     usage: Annotated[Usage | None, Meta(description="As the server counted, if it did.")]
+
+
+class Reasoning(Struct):
+    text: str
 
 
 class Proposal(Struct):
@@ -84,6 +89,12 @@ async def get_context(story: TheStory, message_id: FromPath[str]) -> SentContext
     return SentContext(sent, generated.manifest, generated.model, generated.usage)
 
 
+@get("/messages/{message_id:str}/reasoning")
+async def get_reasoning(story: TheStory, message_id: FromPath[str], looking: TheLook) -> Reasoning:
+    """What the model thought before a reply. Only a story's newest 200 replies keep it."""
+    return Reasoning(await reasoning.get_reasoning(story, message_id, looking))
+
+
 @get("/messages/{message_id:str}/proposals")
 async def get_proposals(story: TheStory, message_id: FromPath[str]) -> Proposals:
     """What was proposed for memory from a message, and from the player's line that it answers.
@@ -96,5 +107,5 @@ async def get_proposals(story: TheStory, message_id: FromPath[str]) -> Proposals
 story_router = Router(
     "/",
     tags=["Context"],
-    route_handlers=[preview_context, explain_lore, get_context, get_proposals],
+    route_handlers=[preview_context, explain_lore, get_context, get_reasoning, get_proposals],
 )

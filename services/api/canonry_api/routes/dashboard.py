@@ -48,6 +48,8 @@ class ModelUse(Struct):
     prompt_tokens: int
     reply_tokens: int
     cache_share: Annotated[float | None, Meta(description="Null if its server does not say.")]
+    cost: Annotated[float | None, Meta(description="In US dollars. Null if no call's is known.")]
+    unpriced_calls: Annotated[int, Meta(description="Those that `cost` leaves out.")]
 
 
 class JobQueue(Struct):

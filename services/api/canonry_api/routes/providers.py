@@ -1,30 +1,25 @@
-"""Model servers, and the tasks routed to them."""
+"""Model servers, and their models."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from litestar import Router, delete, get, patch, post, put
-from litestar.params import FromPath, JSONBody
+from litestar.params import FromPath, JSONBody, QueryParameter
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from canonry_api.http.bodies import Body, Name, as_name, shown_as
 from canonry_api.http.callers import TheCaller
 from canonry_api.http.pages import Page, ThePage, page_within
-from canonry_domain.context.chat import Samplers
-from canonry_engine import providers, routes
+from canonry_domain.context.chat import Price, Prices
+from canonry_domain.text import clean
+from canonry_engine import providers
+from canonry_engine.models import routing
 from canonry_engine.providers import ProviderKind
-from canonry_engine.routes import Task
 
-MAX_TOKENS = 100_000_000
-ConcurrentCalls = Annotated[
-    int,
-    Meta(
-        ge=1,
-        le=1_000,
-        description="How many calls the server takes at once. By default 1 on a loopback or "
-        "private address, where background work then gives way to play, and otherwise 5.",
-    ),
-]
+MAX_CONCURRENT_CALLS = 1_000
+_AT_ONCE = "The most calls that its server gets at once. Further ones wait, players' first."
+
+ConcurrentCalls = Annotated[int, Meta(ge=1, le=MAX_CONCURRENT_CALLS, description=_AT_ONCE)]
+OfModel = Annotated[str, QueryParameter(max_length=300, description="The model's id.")]
 
 
 class ModelServer(Body, kw_only=True):
@@ -43,7 +38,10 @@ class ProviderChange(Body):
     kind: ProviderKind | None = None
     base_url: str | None = None
     api_key: Annotated[str, Meta(description="An empty one removes the key.")] | None = None
-    concurrent_calls: ConcurrentCalls | None = None
+    concurrent_calls: (
+        Annotated[int, Meta(ge=0, le=MAX_CONCURRENT_CALLS, description=f"{_AT_ONCE} 0 unsets it.")]
+        | None
+    ) = None
 
 
 class Provider(Struct):
@@ -53,32 +51,41 @@ class Provider(Struct):
     base_url: str
     has_key: bool
     concurrent_calls: int
+    limit_is_set: Annotated[
+        bool,
+        Meta(
+            description="If not, `concurrent_calls` is a guess: 1 on a loopback or private "
+            "address, and otherwise 5. A guess holds back only background work."
+        ),
+    ]
 
 
 class Model(Struct):
     id: str
     context_tokens: int | None
+    prices: Prices | None
+    billions: Annotated[float | None, Meta(description="Of parameters.")]
 
 
-class NewRoute(Body):
-    provider_id: str
-    model: Name
-    context_tokens: Annotated[int, Meta(ge=256, le=MAX_TOKENS)] | None = None
-    reply_tokens: Annotated[int, Meta(ge=1, le=MAX_TOKENS)] | None = None
-    samplers: Samplers | None = None
+class NewPrices(Body):
+    """US dollars for a million tokens. Without prices of their own, cached ones cost as others."""
 
-
-class Route(Struct):
-    task: Task
-    provider_id: str
-    model: str
-    context_tokens: int
-    reply_tokens: int
-    samplers: Samplers
+    prompt: Price
+    reply: Price
+    cached: Price | None = None
+    cache_written: Price | None = None
 
 
 def show(provider: providers.Provider) -> Provider:
-    return shown_as(Provider)(replace(provider, concurrent_calls=providers.calls_at_once(provider)))
+    return Provider(
+        id=provider.id,
+        name=provider.name,
+        kind=cast(ProviderKind, provider.kind),
+        base_url=provider.base_url,
+        has_key=provider.has_key,
+        concurrent_calls=providers.calls_at_once(provider),
+        limit_is_set=provider.concurrent_calls is not None,
+    )
 
 
 @post("/providers")
@@ -127,7 +134,7 @@ async def change_provider(
 
 @delete("/providers/{provider_id:str}")
 async def remove_provider(caller: TheCaller, provider_id: FromPath[str]) -> None:
-    """Its routes go with it."""
+    """Its routes go with it, those of stories too, and so do fallbacks to it."""
     await providers.remove_provider(caller.engine, provider_id)
 
 
@@ -137,29 +144,29 @@ async def list_models(caller: TheCaller, provider_id: FromPath[str], page: ThePa
     return page_within(models, page, shown_as(Model))
 
 
-@put("/routes/{task:str}")
-async def set_route(caller: TheCaller, task: FromPath[Task], data: JSONBody[NewRoute]) -> Route:
-    """A finer task falls back to `background`, and that to `narrate`."""
-    route = await routes.set_route(
-        caller.engine,
-        task,
-        provider_id=data.provider_id,
-        model=as_name(data.model, "model"),
-        context_tokens=data.context_tokens,
-        reply_tokens=data.reply_tokens,
-        samplers=data.samplers or Samplers(),
-    )
-    return shown_as(Route)(route)
+@put("/providers/{provider_id:str}/prices")
+async def set_prices(
+    caller: TheCaller, provider_id: FromPath[str], model: OfModel, data: JSONBody[NewPrices]
+) -> Prices:
+    """They go before those that its server lists, and count for calls from now on."""
+    prices = shown_as(Prices)(data)
+    await routing.set_prices(caller.engine, provider_id, _named(model), prices)
+    return prices
 
 
-@get("/routes")
-async def list_routes(caller: TheCaller, page: ThePage) -> Page[Route]:
-    return page_within(await routes.list_routes(caller.engine), page, shown_as(Route))
+@delete("/providers/{provider_id:str}/prices")
+async def remove_prices(caller: TheCaller, provider_id: FromPath[str], model: OfModel) -> None:
+    await routing.set_prices(caller.engine, provider_id, _named(model), None)
 
 
-@delete("/routes/{task:str}")
-async def remove_route(caller: TheCaller, task: FromPath[Task]) -> None:
-    await routes.remove_route(caller.engine, task)
+@delete("/providers/{provider_id:str}/refusals")
+async def forget_refusals(caller: TheCaller, provider_id: FromPath[str], model: OfModel) -> None:
+    """Forget the model's `refused_fields` and `overflows_at`, so that the next call tries anew."""
+    await routing.forget_refusals(caller.engine, provider_id, _named(model))
+
+
+def _named(model: str) -> str:
+    return as_name(clean(model), "model")
 
 
 router = Router(
@@ -173,8 +180,8 @@ router = Router(
         change_provider,
         remove_provider,
         list_models,
-        set_route,
-        list_routes,
-        remove_route,
+        set_prices,
+        remove_prices,
+        forget_refusals,
     ],
 )

@@ -68,6 +68,7 @@ class Message(Struct, kw_only=True):
     finish: Finish | None
     aside: Annotated[bool, Meta(description="Out of character or a roll, and never remembered.")]
     roll: Roll | None
+    has_reasoning: Annotated[bool, Meta(description="Its `/reasoning` can be read.")]
 
 
 class Excerpt(Struct):
@@ -94,9 +95,10 @@ class Branch(Struct, kw_only=True):
 
 
 def show(shown: messages.Shown) -> Message:
-    fields = (name for name in Message.__struct_fields__ if name != "alternatives")
+    added = "alternatives", "has_reasoning"
+    fields = Message.__struct_fields__
     return Message(
-        **{name: getattr(shown.message, name) for name in fields}, alternatives=shown.alternatives
+        **{name: getattr(shown if name in added else shown.message, name) for name in fields}
     )
 
 

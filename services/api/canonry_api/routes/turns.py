@@ -53,8 +53,8 @@ async def take_turn(
 ) -> Response[Exchange]:
     """Store the player's message and answer it.
 
-    With `Accept: text/event-stream` the events are `message`, `turn`, `token`s, then `reply` or
-    `error`. The reply is finished and stored even if the connection drops.
+    With `Accept: text/event-stream` the events are `message`, `turn`, any `reasoning`, `token`s,
+    then `reply` or `error`. The reply is finished and stored even if the connection drops.
     """
     line = Line(text=data.text, audience=data.audience, aside=data.aside)
     turn = await turns.start_turn(story, line, data.speaker_id)
@@ -116,7 +116,7 @@ async def stream_turn(
     turn_id: FromPath[str],
     last_event_id: Annotated[str | None, HeaderParameter(name="Last-Event-ID")] = None,
 ) -> ServerSentEvent:
-    """A turn's events from the start, or its tokens from `Last-Event-ID` on."""
+    """A turn's events from the start, or its reasoning and tokens from `Last-Event-ID` on."""
     return answers.stream(story, await following.get_turn(story, turn_id), last_event_id)
 
 

@@ -10,8 +10,8 @@ from canonry_api.http.bodies import shown_as
 from canonry_api.http.callers import TheStory
 from canonry_api.http.pages import Page, ThePage, page_of
 from canonry_domain.owed import JobKind
-from canonry_engine import calls
 from canonry_engine.jobs import backlog, status
+from canonry_engine.models import metering
 from canonry_engine.routes import Purpose
 
 
@@ -65,6 +65,7 @@ class Call(Struct):
     reply_tokens: int | None
     first_token_ms: int | None
     total_ms: int
+    cost: Annotated[float | None, Meta(description="In US dollars. Null if it is not known.")]
 
 
 @get("/jobs")
@@ -103,8 +104,8 @@ async def approve_backlog(story: TheStory) -> Backlog:
 
 @get("/calls")
 async def list_calls(story: TheStory, ordered_page: ThePage) -> Page[Call]:
-    """Every call to a chat model that was made for the story, with its tokens and time."""
-    return page_of(await calls.list_calls(story, ordered_page), shown_as(Call))
+    """Every call to a chat model that was made for the story, with its tokens, time and cost."""
+    return page_of(await metering.list_calls(story, ordered_page), shown_as(Call))
 
 
 story_router = Router(

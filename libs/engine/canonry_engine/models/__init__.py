@@ -1,0 +1,1 @@
+"""Calls to chat models: their limits, costs and fallbacks, and the setting of routes."""
