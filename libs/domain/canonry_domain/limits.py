@@ -16,6 +16,7 @@ def _limit(meaning: str, at_most: int | None = None) -> Meta:
 class Limits(Struct, frozen=True, kw_only=True):
     message_chars: Annotated[int, _limit("The length of one message")] = 100_000
     json_bytes: Annotated[int, _limit("The size of a request's JSON")] = 4 * MB
+    prompt_bytes: Annotated[int, _limit("The size of another front end's request")] = 16 * MB
     json_depth: Annotated[int, _limit("How deeply JSON is nested", at_most=500)] = 64
     upload_bytes: Annotated[int, _limit("The size of an uploaded file")] = 256 * MB
     unpacked_bytes: Annotated[int, _limit("What an upload unpacks to")] = 1024 * MB

@@ -15,6 +15,7 @@ DEFAULT_CONTEXT_TOKENS = 8_192
 Purpose = Literal[
     "reply",
     "impersonate",
+    "answer",
     "extract",
     "merge",
     "summarise",
@@ -30,6 +31,7 @@ Purpose = Literal[
 TASKS: dict[Purpose, Task] = {
     "reply": "narrate",
     "impersonate": "narrate",
+    "answer": "narrate",
     "extract": "extract",
     "merge": "background",
     "summarise": "summarise",

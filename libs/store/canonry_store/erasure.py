@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from canonry_domain.erasure.reach import Reach
-from canonry_store import jobs
+from canonry_store import front_ends, jobs
 from canonry_store.database import Db
 
 
@@ -26,8 +26,8 @@ async def drop_copies(db: Db, story_id: str, source_ids: Collection[str]) -> Non
     """All that lies outside the log and may hold the words of these messages and records."""
     await jobs.call_off(db, story_id)
     await jobs.retry(db, story_id)  # An error can quote a prompt.
-    for table in "stored_requests", "front_end_habits":
-        await db.execute(f"DELETE FROM {table} WHERE story_id = $1", story_id)
+    await db.execute("DELETE FROM stored_requests WHERE story_id = $1", story_id)
+    await front_ends.forget_keys(db, story_id)
     for table, which in ("vectors", "true"), ("jobs", "kind = 'embed'"):
         query = f"DELETE FROM {table} WHERE story_id = $1 AND source_id = ANY($2) AND {which}"
         await db.execute(query, story_id, list(source_ids))

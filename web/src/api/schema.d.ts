@@ -3062,6 +3062,65 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List story models
+         * @description The caller's stories, the last played first.
+         */
+        get: operations["list_story_models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/models/story/{story_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get story model */
+        get: operations["get_story_model"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/chat/completions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Complete chat
+         * @description Bring the timeline in line with `messages`, and answer them with the story's memory added.
+         *
+         *     With `stream` the status waits for the first word, so that a failure has its own.
+         */
+        post: operations["complete_chat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/metrics": {
         parameters: {
             query?: never;
@@ -3245,7 +3304,7 @@ export interface components {
             at: string;
             correlation_id: string;
             /** @enum {string} */
-            purpose: "reply" | "impersonate" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate";
+            purpose: "reply" | "impersonate" | "answer" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate";
             provider_id: string;
             model: string;
             /** @description `complete`, `length`, `cancelled` or an error code. */
@@ -3401,6 +3460,20 @@ export interface components {
             role: "system" | "user" | "assistant";
             content: string;
         };
+        /** Choice */
+        Choice: {
+            index: number;
+            message: components["schemas"]["ChoiceMessage"];
+            /** @enum {null|string} */
+            finish_reason?: "stop" | "length" | null;
+        };
+        /** ChoiceMessage */
+        ChoiceMessage: {
+            /** @enum {null|string} */
+            role?: "assistant" | null;
+            content?: string | null;
+            reasoning_content?: string | null;
+        };
         /** Citation */
         Citation: {
             /** @enum {string} */
@@ -3416,11 +3489,78 @@ export interface components {
             /** @default false */
             denied?: boolean;
         };
+        /** Completion */
+        Completion: {
+            id: string;
+            /**
+             * @default chat.completion
+             * @constant
+             */
+            object?: "chat.completion";
+            created: number;
+            model: string;
+            choices: components["schemas"]["Choice"][];
+            usage: components["schemas"]["TokenCounts"] | null;
+        };
+        /** CompletionRequest */
+        CompletionRequest: {
+            logit_bias?: {
+                [key: string]: number;
+            } | null;
+            top_a?: number | null;
+            typical_p?: number | null;
+            top_n_sigma?: number | null;
+            repeat_last_n?: number | null;
+            dynatemp_range?: number | null;
+            dynatemp_exponent?: number | null;
+            dry_multiplier?: number | null;
+            dry_base?: number | null;
+            dry_allowed_length?: number | null;
+            dry_penalty_last_n?: number | null;
+            dry_sequence_breakers?: string[] | null;
+            xtc_probability?: number | null;
+            xtc_threshold?: number | null;
+            mirostat?: number | null;
+            mirostat_tau?: number | null;
+            mirostat_eta?: number | null;
+            samplers?: string[] | null;
+            /** @description `story/` and a story's id. */
+            model: string;
+            messages: components["schemas"]["PromptMessage"][];
+            stream?: boolean | null;
+            stream_options?: components["schemas"]["StreamOptions"] | null;
+            n?: number | null;
+            max_tokens?: number | null;
+            max_completion_tokens?: number | null;
+            temperature?: number | null;
+            top_p?: number | null;
+            top_k?: number | null;
+            min_p?: number | null;
+            repetition_penalty?: number | null;
+            repeat_penalty?: number | null;
+            frequency_penalty?: number | null;
+            presence_penalty?: number | null;
+            stop?: string | string[] | null;
+            seed?: number | null;
+            /** @description `none` turns thinking off. */
+            reasoning_effort?: string | null;
+            response_format?: components["schemas"]["ResponseFormat"] | null;
+            /** @description `continue`, `impersonate` or `quiet` says what a request is for. */
+            generation_type?: string | null;
+        };
         /** Confirmation */
         Confirmation: {
             text?: string | null;
             /** @enum {null|string} */
             kind?: "ordinary" | "private" | "limit" | null;
+        };
+        /** ContentPart */
+        ContentPart: {
+            /**
+             * @description A part with no text, such as a picture, is left out.
+             * @default
+             */
+            text?: string;
         };
         /** Context */
         Context: {
@@ -4051,6 +4191,12 @@ export interface components {
             /** @description Its source, or where the player acted. */
             message_id: string | null;
             speaker_id: string | null;
+        };
+        /** NamedSchema */
+        NamedSchema: {
+            schema?: {
+                [key: string]: unknown;
+            } | null;
         };
         /** NewAlternative */
         NewAlternative: {
@@ -4840,6 +4986,13 @@ export interface components {
             /** @description The first window that met the policy. */
             evidence: components["schemas"]["Grounds"][];
         };
+        /** PromptMessage */
+        PromptMessage: {
+            /** @enum {string} */
+            role: "system" | "developer" | "user" | "assistant" | "tool" | "function";
+            content?: string | components["schemas"]["ContentPart"][] | null;
+            name?: string | null;
+        };
         /** Proposal */
         Proposal: {
             /** @enum {string} */
@@ -5013,6 +5166,12 @@ export interface components {
             live_policy: components["schemas"]["Policy"];
             /** @description With the changes in `policy`. */
             policy: components["schemas"]["Policy"];
+        };
+        /** ResponseFormat */
+        ResponseFormat: {
+            /** @enum {string} */
+            type: "text" | "json_object" | "json_schema";
+            json_schema?: components["schemas"]["NamedSchema"] | null;
         };
         /** Retcon */
         Retcon: {
@@ -5319,6 +5478,30 @@ export interface components {
         StoryChange: {
             title: string;
         };
+        /** StoryModel */
+        StoryModel: {
+            id: string;
+            /**
+             * @default model
+             * @constant
+             */
+            object?: "model";
+            /** @description When it was last played. */
+            created: number;
+            /** @default canonry */
+            owned_by?: string;
+            /** @description The story's title. */
+            name: string;
+        };
+        /** StoryModels */
+        StoryModels: {
+            /**
+             * @default list
+             * @constant
+             */
+            object?: "list";
+            data: components["schemas"]["StoryModel"][];
+        };
         /** StoryRating */
         StoryRating: {
             /** @enum {string} */
@@ -5384,6 +5567,10 @@ export interface components {
             /** @default 1000 */
             front_end_memory_tokens?: number;
         };
+        /** StreamOptions */
+        StreamOptions: {
+            include_usage?: boolean | null;
+        };
         /** Subject */
         Subject: {
             /** @enum {string} */
@@ -5448,6 +5635,12 @@ export interface components {
             expires_at: string | null;
             /** @description This request came with it. */
             current: boolean;
+        };
+        /** TokenCounts */
+        TokenCounts: {
+            prompt_tokens: number;
+            completion_tokens: number;
+            total_tokens: number;
         };
         /** TouchedCharacter */
         TouchedCharacter: {
@@ -12550,6 +12743,103 @@ export interface operations {
                 };
                 content: {
                     "text/markdown": unknown;
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_story_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoryModels"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_story_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoryModel"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    complete_chat: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Generation-Type"?: string | null;
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CompletionRequest"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Completion"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */

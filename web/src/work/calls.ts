@@ -1,7 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { api, ask, inStory, itemsOf, PAGED } from "../api/client";
 import type { Call, Message } from "../api/types";
-import { count, figure } from "../ui/wording";
+import { count, dollars, figure } from "../ui/wording";
 
 const PAGE_CALLS = 100;
 const STORING_MS = 5_000;
@@ -9,6 +9,7 @@ const STORING_MS = 5_000;
 export const PURPOSES: Record<Call["purpose"], string> = {
   reply: "A reply",
   impersonate: "A draft of your line",
+  answer: "A side request of another front end",
   extract: "Finding memories",
   merge: "Merging memories",
   summarise: "A chapter",
@@ -64,13 +65,14 @@ function duration(ms: number): string {
   return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-/** Whatever the model's server counted, and the time. */
+/** Whatever the model's server counted, the price if it is known, and the time. */
 export function costOf(call: Partial<Call>): string {
-  const { prompt_tokens, cached_tokens, reply_tokens, first_token_ms, total_ms } = call;
+  const { prompt_tokens, cached_tokens, reply_tokens, first_token_ms, total_ms, cost } = call;
   return [
     prompt_tokens != null && `${count(prompt_tokens, "token")} in`,
     cached_tokens != null && `${figure(cached_tokens)} cached`,
     reply_tokens != null && `${figure(reply_tokens)} out`,
+    cost != null && dollars(cost),
     first_token_ms != null && `first token in ${duration(first_token_ms)}`,
     total_ms != null && `${duration(total_ms)} in all`,
   ]

@@ -19,9 +19,12 @@ class ReplyGate:
         if self._held is None:
             return piece
         self._held += piece
-        return "" if self._labels.fullmatch(self._held, partial=True) else self.close()
+        return "" if self._labels.fullmatch(self._held, partial=True) else self._release()
 
     def close(self) -> str:
         """What was still held back."""
+        return self._release()
+
+    def _release(self) -> str:
         held, self._held = self._held or "", None
         return self._labels.sub("", held, count=1)

@@ -17,18 +17,19 @@ from canonry_engine.context.growth import read_growth, relevant
 from canonry_engine.context.history import take_chapters, take_transcript
 from canonry_engine.context.layout import Demands, Window, lay_out
 from canonry_engine.context.lore import Asking, books_for, take_lore
-from canonry_engine.context.notes import Notes, always_notes, found_notes, learned_notes
+from canonry_engine.context.notes import (
+    Notes,
+    always_notes,
+    found_notes,
+    learned_notes,
+    worth_seeking,
+)
 from canonry_engine.engine import Engine
 from canonry_engine.recall.search import search, understand
 from canonry_store import memory, timeline
 from canonry_store.view import View
 
 PROMPT_VERSION = 1
-# Few recalled lines are shorter, with their date and speaker.
-SHORT_NOTE_TOKENS = 18
-MEMORIES_SOUGHT = 16
-CHAPTERS_SOUGHT = 4
-MESSAGES_SOUGHT = 400
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ async def build_context(
     transcript = await take_transcript(view, budget, depths, min(room, budget.left))
     notes = Notes(budget)
     notes.take(always, budget.left)
-    told = await take_chapters(view, budget, reading, layout.cut, shares)
+    told = await take_chapters(view, budget, reading, layout.cut, shares.chapters, shares.loan)
     story_tokens = reading.tokens_before[-1] + cue.draft_tokens
     examples = fixed.take_examples(budget, shares.story - story_tokens)
 
@@ -106,11 +107,7 @@ async def build_context(
         view,
         sought,
         ruled.withheld,
-        {
-            "memory": MEMORIES_SOUGHT,
-            "message": min(room // SHORT_NOTE_TOKENS, MESSAGES_SOUGHT),
-            "chapter": CHAPTERS_SOUGHT,
-        },
+        worth_seeking(room),
         Recallable(reading, before_cut=layout.cut, but=told.keys()),
     )
     learned = learned_notes(*await relevant(engine, view, growth, sought.queries[0]))

@@ -121,7 +121,7 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros) -> Frame
     )
     # Room is kept for every heading, whether or not this turn needs it.
     headings = PROMPT.render("notes", char=writer.name, parts={part: [] for part in get_args(Part)})
-    grown, grown_items = _grown(growth)
+    grown = grown_sections(growth).values()
     rated = steering(settings, await players.caps(view.db, view.story_id)).text
     notes = {
         "the rating and intensity": rated,
@@ -130,7 +130,7 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros) -> Frame
     }
     return Frame(
         # Traits after the card, or under a heading, make a small model recite the card.
-        before_cards=_joined(instructions, *grown),
+        before_cards=_joined(instructions, *(text for text, _ in grown)),
         main=main,
         cards=_joined(*portraits.values()),
         after_cards=_joined(played, renamed, rated),
@@ -150,7 +150,7 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros) -> Frame
             ),
             *(_item("card", person, text, after_history) for person, text in portraits.items()),
             _item("persona", player, played),
-            *grown_items,
+            *(item for _, items in grown for item in items),
             *(_item("note", None, text, reason=name) for name, text in notes.items() if text),
         ],
     )
@@ -160,7 +160,7 @@ def _joined(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _grown(growth: Growth) -> tuple[list[str], list[Item]]:
+def grown_sections(growth: Growth) -> dict[Part, tuple[str, list[Item]]]:
     """The player's limits, then core traits and the self-model."""
     written = growth.identity.self_model
     parts: dict[Part, dict[str, str]] = {
@@ -168,14 +168,15 @@ def _grown(growth: Growth) -> tuple[list[str], list[Item]]:
         "trait": {each.id: each.text for each in growth.identity.traits},
         "self_model": {m.record.id: m.event.text for m in [written] if m and m.event.text},
     }
-    sections, items = [], []
+    sections: dict[Part, tuple[str, list[Item]]] = {}
     for part, texts in filter(lambda each: each[1], parts.items()):
-        sections.append(PROMPT.render(part, texts=texts.values()))
+        items: list[Item] = []
+        sections[part] = PROMPT.render(part, texts=texts.values()), items
         heading = estimate_tokens(PROMPT.render(part, texts=[])) + 1
         for number, (id_, text) in enumerate(texts.items()):
             tokens = estimate_tokens(f"- {text}\n") + (0 if number else heading)
             items.append(Item(part=part, id=id_, tokens=tokens, reason="always"))
-    return sections, items
+    return sections
 
 
 def _item(part: Part, source: Participant | None, *texts: str, reason: str = "always") -> Item:

@@ -11,7 +11,6 @@ from canonry_domain.context.budget import Budget
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.lines import as_chat, size
 from canonry_domain.context.manifest import NOT_WRITTEN, Item
-from canonry_domain.context.shares import Shares
 from canonry_domain.timeline.message import Spoken
 from canonry_store import chapters
 from canonry_store.view import View
@@ -43,11 +42,11 @@ async def take_transcript(
 
 
 async def take_chapters(
-    view: View, budget: Budget, reading: Reading, before_cut: int, shares: Shares
+    view: View, budget: Budget, reading: Reading, before_cut: int, share: int, loan: int = 0
 ) -> dict[str, str]:
     """Their texts by id, in order. If even the fewest do not fit, the oldest go."""
-    pieces = cover(reading, before_cut, shares.chapters)
-    room = min(shares.chapters + shares.loan, budget.left)
+    pieces = cover(reading, before_cut, share)
+    room = min(share + loan, budget.left)
     over = sum(chapter_size(each) for each in pieces if isinstance(each, Chapter)) - room
     taken: list[Chapter] = []
     for piece in pieces:

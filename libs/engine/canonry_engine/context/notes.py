@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from canonry_domain.company.company import Company
 from canonry_domain.context.budget import Budget, estimate_tokens
 from canonry_domain.context.manifest import Item, Part
+from canonry_domain.log.record import Placed
 from canonry_domain.memory.knowledge import Knowledge, Known
 from canonry_domain.preferences.preference import Preference
+from canonry_domain.recall.index import Kind
 from canonry_domain.relationships.relationship import Relationship
 from canonry_domain.skills.skill import Skill
 from canonry_domain.threads.thread import Thread
@@ -18,12 +21,19 @@ from canonry_engine.threads import open_threads
 from canonry_store.view import View
 
 MEMORIES_FIRST = 5
+# Few recalled lines are shorter, with their date and speaker.
+SHORT_NOTE_TOKENS = 18
+MEMORIES_SOUGHT = 16
+CHAPTERS_SOUGHT = 4
+MESSAGES_SOUGHT = 400
 
 
 @dataclass(frozen=True)
 class Note:
     line: str
     item: Item
+    sources: frozenset[str] = frozenset()
+    """The messages that it was drawn from, where it is known to add nothing to them."""
 
 
 class Notes:
@@ -55,7 +65,7 @@ async def always_notes(
         notes.append(_note("scene", None, PROMPT.render("present", names=here), "who is present"))
     for entry in await read_scene(view, ruled_on.withheld):
         line = PROMPT.render("scene_item", item=entry.item)
-        notes.append(_note("scene", entry.placed.record.id, line, entry.item.kind))
+        notes.append(_note("scene", entry.placed.record.id, line, entry.item.kind, [entry.placed]))
     for each in relationships:
         if levels := each.in_words():
             line = PROMPT.render("relationship", name=names[each.to_id], levels=levels)
@@ -76,6 +86,11 @@ def learned_notes(skills: Iterable[Skill], liked: Iterable[Preference]) -> list[
         *(_note("skill", s.id, PROMPT.render("listed", text=s.text), s.state) for s in skills),
         *(_note("preference", p.id, PROMPT.render("listed", text=p.text), p.state) for p in liked),
     ]
+
+
+def worth_seeking(room_tokens: int) -> dict[Kind, int]:
+    messages = min(room_tokens // SHORT_NOTE_TOKENS, MESSAGES_SOUGHT)
+    return {"memory": MEMORIES_SOUGHT, "message": messages, "chapter": CHAPTERS_SOUGHT}
 
 
 def found_notes(
@@ -102,7 +117,13 @@ def _recalled(found: Iterable[Found], names: Mapping[str, str]) -> Iterator[Note
 
 
 def _thread(thread: Thread) -> Note:
-    return _note("thread", thread.id, PROMPT.render("thread", thread=thread), thread.state)
+    return _note(
+        "thread",
+        thread.id,
+        PROMPT.render("thread", thread=thread),
+        thread.state,
+        () if thread.state == "due" else thread.steps,
+    )
 
 
 def _memory(memory: Known, names: Mapping[str, str], reason: str) -> Note:
@@ -116,9 +137,13 @@ def _memory(memory: Known, names: Mapping[str, str], reason: str) -> Note:
         mode=told.mode if told else "",
     )
     part: Part = "past" if memory.standing == "past" else "canon" if settled else "heuristic"
-    return _note(part, memory.id, line, reason)
+    drawn_from = [] if memory.actions else [piece.placed for piece in memory.evidence]
+    return _note(part, memory.id, line, reason, drawn_from)
 
 
-def _note(part: Part, source_id: str | None, line: str, reason: str) -> Note:
-    tokens = estimate_tokens(f"{line}\n")
-    return Note(line, Item(part=part, id=source_id, tokens=tokens, reason=reason))
+def _note(
+    part: Part, source_id: str | None, line: str, reason: str, records: Sequence[Placed[Any]] = ()
+) -> Note:
+    item = Item(part=part, id=source_id, tokens=estimate_tokens(f"{line}\n"), reason=reason)
+    sources = [each.source.id for each in records if each.source]
+    return Note(line, item, frozenset(sources if len(sources) == len(records) else ()))

@@ -12,6 +12,9 @@ from canonry_models.calls import ChatRequest
 class Wishes(Struct, frozen=True, kw_only=True):
     samplers: Samplers = Samplers()
     reply_tokens: int | None = None
+    extras: dict[str, Any] = {}
+    thinking: bool = True
+    schema: dict[str, Any] | None = None
 
     def on(self, request: ChatRequest) -> ChatRequest:
         """The route's samplers fill in for those that were not asked for."""
@@ -24,4 +27,7 @@ class Wishes(Struct, frozen=True, kw_only=True):
             request,
             samplers=replace(request.samplers, **asked),
             reply_tokens=self.reply_tokens or request.reply_tokens,
+            extras=self.extras,
+            thinking=self.thinking and request.thinking,
+            schema=self.schema,
         )

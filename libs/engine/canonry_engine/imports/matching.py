@@ -32,6 +32,10 @@ async def match(db: Db, owner_id: str, chat: Chat, links: Links) -> Casting:
     )
 
 
+async def character_called(db: Db, owner_id: str, name: str) -> Participant:
+    return await _Search(db, owner_id).person("character", [name])
+
+
 class _Search:
     def __init__(self, db: Db, owner_id: str) -> None:
         self._db, self._owner_id = db, owner_id

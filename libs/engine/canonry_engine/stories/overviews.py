@@ -59,6 +59,11 @@ async def list_stories(caller: Caller, asked: Range, wanted: Wanted) -> Slice[Ov
         return Slice([await _overview(caller.engine, view) for view in views], ids.next)
 
 
+async def playable(caller: Caller) -> dict[str, Story]:
+    async with caller.engine.database.connection() as db:
+        return await stories.open_to(db, caller.user, deleted=False, owed=False)
+
+
 async def read_head(scope: Scope) -> Story:
     async with scope.engine.database.connection() as db:
         return await stories.head(db, scope.story_id)

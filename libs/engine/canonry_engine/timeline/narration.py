@@ -7,8 +7,7 @@ from time import monotonic
 
 import structlog
 
-from canonry_domain.context.scale import after_overflow
-from canonry_domain.problems import Problem, TooLarge, Unavailable
+from canonry_domain.problems import Problem, Unavailable
 from canonry_domain.timeline.turn import Turn
 from canonry_engine.calls import Model
 from canonry_engine.context.for_turn import Prepare, Prepared
@@ -16,8 +15,8 @@ from canonry_engine.engine import Engine
 from canonry_engine.leases import despite_outage, run_while
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import Reply, fail_turn, finish_turn
+from canonry_engine.timeline.fitting import fitted
 from canonry_models.calls import Finish, Thought
-from canonry_models.failures import ModelFailure
 from canonry_store import turn_leases
 from canonry_store.live.turns import TokenWriter, nudged
 from canonry_store.turn_leases import TurnLease
@@ -82,25 +81,15 @@ async def narrate(
 async def _generate(
     engine: Engine, lease: TurnLease, turn: Turn, prepare: Prepare, progress: _Progress
 ) -> None:
-    async def write_with(model: Model) -> None:
-        prepared = await prepare(model.scope, turn, model.route, None)
-        try:
-            await _write(model, turn, prepared, progress, tokens)
-        except ModelFailure as failure:
-            if failure.code != "context_overflow" or progress.shown():
-                raise
-            # The window may be smaller than the route says, or the text denser than was reckoned.
-            model, sent = await Model.of(model.scope, "reply"), prepared.context
-            scale = after_overflow(sent.manifest, model.route.prompt_tokens, failure.prompt_tokens)
-            with suppress(TooLarge):
-                prepared = await prepare(model.scope, turn, model.route, scale)
-            if prepared.context.messages == sent.messages:
-                raise
-            await _write(model, turn, prepared, progress, tokens)
+    async def prepared_for(model: Model, scale: float | None) -> Prepared:
+        return await prepare(model.scope, turn, model.route, scale)
+
+    async def write(model: Model, prepared: Prepared) -> None:
+        await _write(model, turn, prepared, progress, tokens)
 
     model = await Model.of(Scope.of_system(engine, lease.story_id, lease.correlation_id), "reply")
     async with aclosing(TokenWriter(engine.redis, turn.id)) as tokens:
-        await model.or_fallback(write_with, progress.shown)
+        await fitted(model, prepared_for, write, progress.shown)
 
 
 async def _write(

@@ -90,6 +90,19 @@ async def retry_turn(scope: Scope, failed_id: str) -> Turn:
     return await _begin(scope, opening)
 
 
+async def reserve(scope: Scope, task: Task) -> tuple[TurnLease, Turn]:
+    """Within the caller's transaction. Once that commits, the caller has to `run` it."""
+    lease = TurnLease(scope.story_id, new_id(), scope.author.correlation_id)
+
+    async def leased(db: Db, story: Story) -> list[Event]:
+        story.require_no_turn()
+        await turn_leases.take(db, lease, scope.engine.lease_duration)
+        return [TurnStarted(turn_id=lease.turn_id, task=task)]
+
+    await scope.append(leased, wake=False)
+    return lease, Turn(id=lease.turn_id, task=task, feedback="")
+
+
 async def _begin(scope: Scope, opening: Callable[[View], Awaitable[_Opening]]) -> Turn:
     engine, asked_at = scope.engine, monotonic()
     lease = TurnLease(scope.story_id, new_id(), scope.author.correlation_id)

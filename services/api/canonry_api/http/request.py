@@ -9,11 +9,13 @@ from litestar.exceptions import InternalServerException
 
 from canonry_domain.documents import Place, parse_json
 from canonry_domain.problems import Invalid, TooLarge
-from canonry_domain.text import UNSTORABLE
+from canonry_domain.text import UNSTORABLE, clean
 from canonry_engine.engine import Engine
 
 # Room for the headers and boundaries around an uploaded file.
 MULTIPART_OVERHEAD_BYTES = 16 * 1024
+A_WHOLE_CHAT = "a_whole_chat"
+"""The option of a route whose body is another front end's prompt."""
 
 
 class ApiRequest(Request[Any, Any, State]):
@@ -30,11 +32,15 @@ class ApiRequest(Request[Any, Any, State]):
     def takes_upload(self) -> bool:
         return bool(self.route_handler.opt.get("upload"))
 
+    @property
+    def _limit(self) -> str:
+        if self.route_handler.opt.get(A_WHOLE_CHAT):
+            return "prompt_bytes"
+        return "upload_bytes" if self.takes_upload else "json_bytes"
+
     async def stream(self) -> AsyncGenerator[bytes]:
-        limits = self.engine.settings.limits
-        most = limits.json_bytes
-        if self.takes_upload:
-            most = limits.upload_bytes + MULTIPART_OVERHEAD_BYTES
+        most = getattr(self.engine.settings.limits, self._limit)
+        most += MULTIPART_OVERHEAD_BYTES if self.takes_upload else 0
         if (self.content_length or 0) > most:
             raise self.too_large()
         received = 0
@@ -48,15 +54,21 @@ class ApiRequest(Request[Any, Any, State]):
             raise Invalid("body_cut", "The body ended early. Send it again.") from None
 
     async def json(self) -> Any:
-        return parse_json(await self.body(), self.engine.settings.limits, _storable)
+        # A player cannot get at a bad character far back in their chat, so there it is cleaned.
+        on_text = _cleaned if self.route_handler.opt.get(A_WHOLE_CHAT) else _storable
+        return parse_json(await self.body(), self.engine.settings.limits, on_text)
 
     def too_large(self) -> TooLarge:
-        what, limit = ("upload", "upload_bytes") if self.takes_upload else ("body", "json_bytes")
+        what, limit = "upload" if self.takes_upload else "body", self._limit
         return TooLarge(
             f"{what}_too_large",
             f"The {what} has more bytes than the limit of "
             f"{self.engine.settings.limits.name(limit)}. Send less, or raise the limit.",
         )
+
+
+def _cleaned(text: str, _: Place) -> str:
+    return clean(text)
 
 
 def _storable(text: str, path: Place) -> str:

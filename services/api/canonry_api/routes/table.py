@@ -16,6 +16,7 @@ from canonry_api.routes import (
     chapters,
     characters,
     company,
+    completions,
     context,
     dashboard,
     demo,
@@ -137,5 +138,5 @@ def api_router() -> Router:
         "/",
         request_class=ApiRequest,
         guards=[admit, room_to_write],
-        route_handlers=[for_users, for_prometheus, for_anyone],
+        route_handlers=[for_users, completions.router, for_prometheus, for_anyone],
     )

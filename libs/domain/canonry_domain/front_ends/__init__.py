@@ -1,0 +1,1 @@
+"""Following a chat that another front end keeps, from nothing but its prompts."""
