@@ -1,10 +1,12 @@
 from contextlib import aclosing
+from typing import get_args
 
 import pytest
 
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.limits import Limits
-from canonry_models.calls import ChatRequest, Server
+from canonry_models import retries
+from canonry_models.calls import ChatRequest, Meter, ProviderKind, Server, Thought
 from canonry_models.client import ModelClient
 from canonry_models.failures import ModelFailure
 from tests.support.model_server import ModelServer
@@ -22,6 +24,7 @@ class Caller:
         self.key = None
         self.client = ModelClient(Limits())
         self.heard = []
+        self.meter = Meter()
 
     @property
     def server(self):
@@ -30,6 +33,14 @@ class Caller:
     @property
     def sent(self):
         return self.scripted.requests[-1]
+
+    @property
+    def calls(self):
+        return len(self.scripted.requests)
+
+    @property
+    def thoughts(self):
+        return "".join(item.text for item in self.heard if isinstance(item, Thought))
 
     def limit(self, **limits):
         self.client = ModelClient(Limits(**limits))
@@ -40,7 +51,8 @@ class Caller:
 
     def stream(self, *scripts, **fields):
         self.scripted.replies.extend(scripts)
-        return aclosing(self.client.stream(self.server, self.request(**fields)))
+        self.meter = Meter()
+        return aclosing(self.client.stream(self.server, self.request(**fields), self.meter))
 
     async def chat(self, *scripts, **fields):
         """The reply's text and its Finish."""
@@ -55,18 +67,23 @@ class Caller:
             await self.chat(*scripts, **fields)
         return caught.value
 
-    async def structured(self, answer, answer_type, schema=None):
-        self.scripted.on_structured = lambda request: answer
-        return await self.client.structured(self.server, self.request(), answer_type, schema)
+    async def structured(self, answer, answer_type, schema=None, **fields):
+        self.scripted.on_structured = answer if callable(answer) else lambda request: answer
+        request, self.meter = self.request(**fields), Meter()
+        return await self.client.structured(self.server, request, answer_type, schema, self.meter)
+
+    async def models(self):
+        return await self.client.list_models(self.server)
 
 
-@pytest.fixture(params=["openai", "ollama"])
+@pytest.fixture(params=get_args(ProviderKind))
 def kind(request):
     return request.param
 
 
 @pytest.fixture
-async def caller(kind):
+async def caller(kind, monkeypatch):
+    monkeypatch.setattr(retries, "FIRST_WAIT_SECONDS", 0.001)
     with ModelServer() as scripted:
         caller = Caller(kind, scripted)
         yield caller

@@ -4,13 +4,16 @@ import json
 
 import pytest
 
-from canonry_domain.context.chat import Samplers, Usage
-from canonry_models.calls import Finish, ModelInfo
-from tests.support.model_dialects import Ollama, OpenAI
-from tests.support.model_server import Fail, Raw
+from canonry_domain.context.chat import ChatMessage, Samplers, Usage
+from canonry_models.calls import ChatRequest, Finish, Server
+from canonry_models.negotiation import body_of
+from tests.support.model_dialects import Anthropic, Gemini, Ollama, OpenAI
+from tests.support.model_server import Fail, Raw, Reply
 
 openai = pytest.mark.parametrize("kind", ["openai"])
 ollama = pytest.mark.parametrize("kind", ["ollama"])
+anthropic = pytest.mark.parametrize("kind", ["anthropic"])
+gemini = pytest.mark.parametrize("kind", ["gemini"])
 
 SHARED = {
     "temperature": 0,
@@ -69,7 +72,8 @@ async def test_openai_gets_only_the_samplers_that_were_set(caller):
 async def test_a_model_that_wants_max_completion_tokens_is_refused_only_once(caller):
     refusal = Fail(400, "'max_tokens' is not supported here. Use 'max_completion_tokens' instead.")
     assert (await caller.chat(refusal, "Halt."))[0] == "Halt."
-    await caller.chat()
+    assert caller.meter.adjusted == {"max_tokens": "max_completion_tokens"}
+    await caller.chat(adjusted=caller.meter.adjusted)
     await caller.chat(model="older")
     limits = [{k: v for k, v in r.body.items() if "max" in k} for r in caller.scripted.requests]
     old, new = {"max_tokens": 200}, {"max_completion_tokens": 200}
@@ -87,6 +91,7 @@ async def test_a_server_that_refuses_stream_options_is_asked_without(caller):
 async def test_a_refusal_that_renaming_does_not_cure_is_reported_and_not_remembered(caller):
     refusal = Fail(400, "max_completion_tokens is too large.")
     assert "too large" in (await caller.failure(refusal, refusal)).detail
+    assert caller.meter.adjusted == {}
     await caller.chat()
     assert "max_tokens" in caller.sent.body
 
@@ -153,14 +158,133 @@ async def test_cached_tokens_are_read_under_each_servers_name(caller, in_usage, 
 
 
 @openai
-@pytest.mark.parametrize("field", ["context_length", "context_window", "max_model_len"])
-@pytest.mark.parametrize("wrap", [lambda models: {"data": models}, lambda models: models])
-async def test_a_listing_gives_the_context_size_where_the_server_tells_it(caller, field, wrap):
-    listing = json.dumps(wrap([{"id": "aya", field: 32768}]))
-    caller.scripted.listings.append(Raw(listing, "application/json"))
-    assert await caller.client.list_models(caller.server) == [ModelInfo("aya", 32768)]
+@pytest.mark.parametrize(
+    ("told", "usage"),
+    [
+        (
+            {"cost": 0.25, "prompt_tokens_details": {"cached_tokens": 4, "cache_write_tokens": 3}},
+            Usage(9, 2, 4, 3, 0.25),
+        ),
+        ({"total_tokens": 41}, Usage(9, 32)),
+        ({"cost": {"total_cost": 1}}, Usage(9, 2)),
+        ({"cost": float("nan")}, Usage(9, 2)),
+    ],
+)
+async def test_cost_and_reasoning_are_counted_where_the_server_tells_them(caller, told, usage):
+    counts = OpenAI.event({"usage": {"prompt_tokens": 9, "completion_tokens": 2, **told}})
+    assert (await caller.chat(Raw(HALT + counts + DONE)))[1].usage == usage
 
 
-async def test_a_server_with_no_models_lists_none(caller):
-    caller.scripted.listings.append(Raw('{"data": null, "models": null}', "application/json"))
-    assert await caller.client.list_models(caller.server) == []
+@anthropic
+async def test_anthropic_gets_the_samplers_that_it_has(caller):
+    given = Samplers(**SHARED | {"stop": ["\n", "\nYou:"]})
+    await caller.chat(samplers=given, extras={"typical_p": 0.9})
+    taken = {"temperature": 0, "top_p": 0.9, "top_k": 40, "stop_sequences": ["\nYou:"]}
+    assert settings(caller) == {"system": caller.sent.body["system"], "max_tokens": 200, **taken}
+
+
+@gemini
+async def test_gemini_gets_the_samplers_that_it_has(caller):
+    await caller.chat(samplers=Samplers(**SHARED | {"seed": 2**31 + 7}), extras={"typical_p": 0.9})
+    assert caller.sent.body["generationConfig"] == {
+        "maxOutputTokens": 200,
+        "temperature": 0,
+        "topP": 0.9,
+        "topK": 40,
+        "frequencyPenalty": 0.1,
+        "presencePenalty": 0.2,
+        "stopSequences": ["\nYou:"],
+        "seed": 7,
+        "thinkingConfig": {"includeThoughts": True},
+    }
+
+
+@pytest.mark.parametrize("kind", ["openai", "ollama"])
+async def test_extras_are_sent_as_they_are(caller):
+    await caller.chat(extras={"logit_bias": {"7": -100}})
+    assert caller.sent.body.get("options", caller.sent.body)["logit_bias"] == {"7": -100}
+
+
+@pytest.mark.parametrize(
+    ("kind", "model", "switch"),
+    [
+        ("openai", "m", '"reasoning_effort": "none"'),
+        ("openai", "m", '"chat_template_kwargs": {"enable_thinking": false'),
+        ("openai", "m", '"venice_parameters": {"disable_thinking": true}'),
+        ("ollama", "m", '"think": false'),
+        ("ollama", "gpt-oss:20b", '"think": "low"'),
+        ("anthropic", "m", '"thinking": {"type": "disabled"}'),
+        ("gemini", "m", '"thinkingConfig": {"thinkingBudget": 0}'),
+    ],
+)
+async def test_thinking_off_sends_each_servers_switch(caller, model, switch):
+    await caller.chat(model=model)
+    assert switch.partition(":")[2] not in json.dumps(caller.sent.body).replace(
+        '"truncate": false', ""
+    )
+    await caller.chat(model=model, thinking=False)
+    assert switch in json.dumps(caller.sent.body)
+
+
+@pytest.mark.parametrize(
+    ("host", "own"),
+    [
+        ("api.openai.com", None),
+        ("api.venice.ai", {"include_venice_system_prompt": False, "disable_thinking": True}),
+    ],
+)
+def test_a_provider_at_its_own_address_gets_no_switch_of_anothers(host, own):
+    request = ChatRequest("m", (ChatMessage("user", "Hello."),), 4096, 200, thinking=False)
+    body = body_of(Server("openai", f"https://{host}/v1"), request)
+    assert (body["reasoning_effort"], body.get("venice_parameters")) == ("none", own)
+    assert "chat_template_kwargs" not in body
+
+
+@pytest.mark.parametrize(("kind", "ending"), [("anthropic", "/v1"), ("gemini", "/v1beta")])
+async def test_the_version_may_be_a_part_of_the_address(caller, ending):
+    caller.url += ending
+    assert (await caller.chat("Halt."))[0] == "Halt."
+    assert [model.id for model in await caller.models()] == ["test-model"]
+
+
+@anthropic
+async def test_anthropics_counts_are_put_together_and_include_the_cache(caller):
+    counts = {"input_tokens": 5, "cache_read_input_tokens": 90, "cache_creation_input_tokens": 20}
+    events = [
+        {"type": "message_start", "message": {"usage": counts | {"output_tokens": 1}}},
+        {"type": "content_block_delta", "delta": {"type": "signature_delta", "signature": "x"}},
+        {"type": "content_block_start", "content_block": {"type": "text", "text": "Halt."}},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": "stop_sequence"},
+            "usage": {"input_tokens": None, "output_tokens": 7},
+        },
+    ]
+    script = Raw("".join(map(Anthropic.event, events)))
+    assert await caller.chat(script) == ("Halt.", Finish("complete", Usage(115, 7, 90, 20)))
+
+
+@gemini
+async def test_geminis_reply_tokens_include_its_thoughts(caller):
+    _, finish = await caller.chat(Reply("Halt.", thoughtsTokenCount=30, cachedContentTokenCount=4))
+    assert (finish.usage.reply_tokens, finish.usage.cached_tokens) == (31, 4)
+
+
+@gemini
+@pytest.mark.parametrize(
+    ("event", "code", "named"),
+    [
+        ({"promptFeedback": {"blockReason": "JAILBREAK"}}, "moderated", "JAILBREAK"),
+        ({"candidates": [{"finishReason": "MALFORMED_RESPONSE"}]}, "error_in_reply", "MALFORMED"),
+    ],
+)
+async def test_geminis_reason_for_giving_no_reply_is_named(caller, event, code, named):
+    failure = await caller.failure(Raw(Gemini.event(event)))
+    assert failure.code == code
+    assert named in failure.detail
+
+
+@gemini
+async def test_a_models_name_cannot_change_geminis_path(caller):
+    await caller.chat(model="models/a/../b?c")
+    assert caller.sent.model == "a/../b?c"

@@ -10,6 +10,7 @@ import pytest
 
 from canonry_models.failures import Code, ModelFailure
 from tests.support.model_server import (
+    TRIES,
     Cut,
     Error,
     Fail,
@@ -40,7 +41,10 @@ CASES = [
     ("wrong_key", True, Fail(400, "API key not valid. Please pass a valid API key.")),
     ("no_such_model", True, Fail(400, "wren-7b is not a valid model ID")),
     ("rate_limited", True, Fail(429, "Slow down.")),
-    ("rate_limited", True, Fail(402, "Insufficient credits.")),
+    ("no_credit", True, Fail(402, "Insufficient credits.")),
+    ("no_credit", True, Fail(429, {"error": {"message": "Pay.", "code": "insufficient_quota"}})),
+    ("no_credit", True, Fail(400, "Your credit balance is too low to access the Anthropic API.")),
+    ("model_unreachable", True, Fail(529, "Overloaded")),
     ("model_unreachable", True, Fail(503, "Loading model")),
     ("model_unreachable", True, Raw(PAGE, "text/html", 502)),
     ("model_timeout", True, Raw(PAGE, "text/html", 504)),
@@ -57,26 +61,59 @@ CASES = [
     ("empty_reply", False, Reply()),
     ("empty_reply", False, Reply(" ", "\n", "\0")),
     ("model_error", False, Fail(500)),
-    ("model_error", False, Fail(200, "The GPU fell over.")),
-    ("model_error", False, Fail(403, "Your input was flagged by moderation.")),
+    ("error_in_reply", False, Fail(200, "The GPU fell over.")),
+    ("moderated", False, Fail(403, "Your input was flagged by moderation.")),
     ("model_error", False, Fail(400, "Unsupported parameter: 'top_k' for this model.")),
     ("model_error", False, Raw("", "text/plain", 500)),
-    ("model_error", False, Reply("Half ", Error("The GPU fell over."))),
-    ("model_error", False, Reply("Half ", finish="content_filter")),
+    ("error_in_reply", False, Reply("Half ", Error("The GPU fell over."))),
+    ("thought_too_long", False, Reply(finish="length")),
+    ("thought_too_long", False, Reply("<think>Hm", finish="length")),
+    ("empty_reply", False, Reply(Thought("Hm."))),
 ]
 
 
 @pytest.mark.parametrize(("code", "outage", "script"), CASES)
 async def test_each_failure_has_its_code(caller, code, outage, script):
     caller.scripted.split_bytes = 50
-    failure = await caller.failure(script)
+    failure = await caller.failure(*[script] * TRIES)
     assert (failure.code, failure.outage) == (code, outage)
     assert failure.timed_out == (code == "model_timeout")
-    assert len(caller.scripted.requests) == 1
+    status = getattr(script, "status", 200)
+    passing = (status == 429 or status >= 500) and code not in ("no_credit", "context_overflow")
+    assert caller.calls == (TRIES if passing else 1)
+
+
+@pytest.mark.parametrize("kind", ["openai", "anthropic", "gemini"])
+@pytest.mark.parametrize("before", [(), ("Half ",)])
+async def test_a_reply_that_a_filter_stops_is_moderated(caller, before):
+    failure = await caller.failure(Reply(*before, finish="content_filter"))
+    assert (failure.code, failure.outage, caller.calls) == ("moderated", False, 1)
+
+
+@pytest.mark.parametrize("kind", ["openai"])
+async def test_an_overflow_gives_the_sizes_that_the_server_names(caller):
+    most = "This model's maximum context length is 4096 tokens. However,"
+    for said, sizes in {
+        OVERFLOWS[0]: (None, None),
+        OVERFLOWS[1]: (5012, 4096),
+        OVERFLOWS[4]: (5012, 4096),
+        f"{most} your messages resulted in 5012 tokens.": (5012, 4096),
+        f"{most} you requested 5212 tokens (5012 in the messages, 200 in the": (5012, 4096),
+        f"{most} you requested about 5212 tokens (5,012 of text input, 200 in": (5012, 4096),
+        f"{most} your request has 5012 input tokens.": (5012, 4096),
+        f"{OVERFLOWS[3]} The model is loaded with context length of only 4096 tokens": (5012, 4096),
+        "input length and `max_tokens` exceed context limit: 5012 + 200 > 4096": (5012, 4096),
+        "The input token count (5012) exceeds the maximum number of tokens allowed (4096).": (
+            5012,
+            4096,
+        ),
+    }.items():
+        failure = await caller.failure(Fail(400, said))
+        assert (failure.prompt_tokens, failure.context_tokens) == sizes, said
 
 
 def test_the_manual_lists_every_code():
-    manual = (Path(__file__).parents[2] / "docs/models.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/model-servers.md").read_text(encoding="utf-8")
     table = manual.partition("## Failures")[2].partition("\n## ")[0]
     assert set(re.findall(r"^\| `(\w+)`", table, re.MULTILINE)) == set(get_args(Code))
 
@@ -115,6 +152,7 @@ async def test_an_unknown_model_is_named(caller):
     assert "wren:7b" in failure.detail
 
 
+@pytest.mark.parametrize("kind", ["openai", "ollama"])
 async def test_an_address_with_the_wrong_ending_gets_advice_about_v1(caller):
     caller.url = caller.scripted.url + ("" if caller.kind == "openai" else "/v1")
     failure = await caller.failure()
@@ -124,7 +162,7 @@ async def test_an_address_with_the_wrong_ending_gets_advice_about_v1(caller):
 
 async def test_a_reply_spent_on_thinking_points_at_the_reply_limit(caller):
     failure = await caller.failure(Reply(Thought("Hm."), finish="length"))
-    assert failure.code == "empty_reply"
+    assert failure.code == "thought_too_long"
     assert "Raise the route's reply_tokens" in failure.detail
 
 
@@ -144,6 +182,7 @@ async def test_keep_alives_do_not_put_off_the_limit_on_silence(caller, start):
     assert caller.sent.disconnected.wait()
 
 
+@pytest.mark.parametrize("kind", ["openai", "ollama"])
 async def test_a_model_that_keeps_thinking_outlasts_both_limits(caller):
     caller.limit(first_word_seconds=1.5, silence_seconds=1.5)
     hold = Hold(repeat=Thought("Hm."))
@@ -152,7 +191,8 @@ async def test_a_model_that_keeps_thinking_outlasts_both_limits(caller):
 
 
 async def test_the_servers_message_is_quoted_as_one_short_clean_line(caller):
-    failure = await caller.failure(Fail(500, "Out of\0 memory\n\x1b[2J\ud800 " + "x" * 50_000))
+    script = Fail(500, "Out of\0 memory\n\x1b[2J\ud800 " + "x" * 50_000)
+    failure = await caller.failure(*[script] * TRIES)
     assert "Out of memory" in failure.detail
     assert failure.detail.isprintable()
     assert len(failure.detail) < 600
@@ -172,7 +212,7 @@ async def test_the_servers_message_is_quoted_as_one_short_clean_line(caller):
 async def test_a_key_that_the_server_echoes_reaches_no_error_or_log(caller, script, caplog):
     caplog.set_level("INFO")
     caller.key = KEY
-    failure = await caller.failure(script)
+    failure = await caller.failure(*[script] * TRIES)
     assert KEY[:10] not in "".join(traceback.format_exception(failure)) + caplog.text
 
 
@@ -199,7 +239,7 @@ async def test_a_redirect_is_reported_and_not_followed(caller):
         ("wrong_address", Fail(404, "Not Found")),
         ("wrong_address", Raw(PAGE, "text/html")),
         ("wrong_address", Raw('{"status": "ok"}', "application/json")),
-        ("model_error", Fail(200, "The GPU fell over.")),
+        ("error_in_reply", Fail(200, "The GPU fell over.")),
     ],
 )
 async def test_listing_models_fails_with_the_same_codes(caller, code, script):

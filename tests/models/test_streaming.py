@@ -21,7 +21,7 @@ async def test_text_arrives_intact_wherever_the_bytes_are_split(caller, split_by
 
 async def test_the_server_gets_the_model_and_the_messages_as_given(caller):
     await caller.chat()
-    assert caller.sent.body["model"] == "test-model"
+    assert caller.sent.model == "test-model"
     assert caller.sent.messages == [
         {"role": "system", "content": "You are Wren."},
         {"role": "user", "content": "Who goes there?"},
@@ -42,8 +42,15 @@ async def test_text_is_cleaned_of_what_postgres_refuses(caller):
 
 
 async def test_reasoning_stays_out_of_the_reply(caller):
-    text, _ = await caller.chat(Reply(Thought("She lies."), "Welcome."))
-    assert text == "Welcome."
+    caller.scripted.split_bytes = 1
+    text, _ = await caller.chat(Reply(Thought("She "), Thought("lies.\0"), "Welcome."))
+    assert (caller.thoughts, text) == ("She lies.", "Welcome.")
+
+
+async def test_reasoning_in_tags_stays_out_of_the_reply(caller):
+    caller.scripted.split_bytes = 1
+    text, _ = await caller.chat(Reply("<th", "ink>She lies.</", "think>\n\nWelcome."))
+    assert (caller.thoughts, text) == ("She lies.", "Welcome.")
 
 
 async def test_a_reply_that_ran_out_of_tokens_says_so(caller):
@@ -76,11 +83,16 @@ async def test_a_held_call_does_not_delay_another(caller):
 
 
 async def test_a_key_is_sent_only_when_there_is_one(caller):
+    header, value = {
+        "anthropic": ("x-api-key", "sk-lantern"),
+        "gemini": ("x-goog-api-key", "sk-lantern"),
+    }.get(caller.kind, ("authorization", "Bearer sk-lantern"))
     await caller.chat()
-    assert "authorization" not in caller.sent.headers
+    assert header not in caller.sent.headers
     caller.key = "sk-lantern"
     await caller.chat()
-    assert caller.sent.headers["authorization"] == "Bearer sk-lantern"
+    assert caller.sent.headers[header] == value
+    assert "sk-lantern" not in caller.sent.path
 
 
 async def test_a_proxy_in_the_environment_is_not_used_for_this_machine(caller, monkeypatch):

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from canonry_models.failures import ModelFailure
 from canonry_models.schemas import portable
-from tests.support.model_server import Reply
+from tests.support.model_server import Fail, Reply, Thought
 
 
 class Fact(Struct):
@@ -28,6 +28,11 @@ GOOD = json.dumps({"facts": [{"quote": "bees } </think>"}]})
 
 
 def schema_sent(caller):
+    if caller.kind == "anthropic":
+        return caller.sent.body["output_config"]["format"]["schema"]
+    if caller.kind == "gemini":
+        assert caller.sent.body["generationConfig"]["responseMimeType"] == "application/json"
+        return caller.sent.body["generationConfig"]["responseJsonSchema"]
     if caller.kind == "ollama":
         return caller.sent.body["format"]
     assert caller.sent.body["response_format"]["json_schema"]["strict"] is True
@@ -46,9 +51,10 @@ async def test_the_server_gets_a_closed_schema_with_no_references(caller):
         "required": ["quote", "title", "default"],
         "additionalProperties": False,
     }
+    bound = {"description": "(maxItems: 3)"} if caller.kind == "anthropic" else {"maxItems": 3}
     assert schema_sent(caller) == {
         "type": "object",
-        "properties": {"facts": {"type": "array", "maxItems": 3, "items": fact}},
+        "properties": {"facts": {"type": "array", **bound, "items": fact}},
         "required": ["facts"],
         "additionalProperties": False,
     }
@@ -76,6 +82,8 @@ def test_a_type_that_strict_mode_cannot_express_is_refused_before_any_call(answe
         f"```json\n{GOOD}\n```",
         f"Here it is: {GOOD} Anything else?",
         f"<think>Perhaps {{}}?</think>\n{GOOD}",
+        f"Perhaps {{}}?\n</think>\n{GOOD}",
+        Reply(Thought("Perhaps {}?"), GOOD),
         Reply(GOOD, "\n" * 50, finish="length"),
     ],
 )
@@ -104,3 +112,37 @@ async def test_an_unusable_answer_is_the_answers_fault_and_says_why(caller, answ
         await caller.structured(answer, Answer)
     assert (caught.value.code, caught.value.outage) == ("bad_answer", False)
     assert cause in caught.value.detail
+
+
+async def test_tags_inside_the_answer_are_a_part_of_it(caller):
+    quote = "a</think> <think>b</think>"
+    assert await caller.structured({"quote": quote}, Fact) == Fact(quote)
+
+
+async def test_a_server_with_no_schema_mode_reads_the_schema_in_the_prompt(caller):
+    caller.scripted.refused_fields = {
+        "response_format",
+        "format",
+        "output_config",
+        "responseJsonSchema",
+        "responseMimeType",
+    }
+    assert await caller.structured({"quote": "bees"}, Fact) == Fact("bees")
+    assert caller.meter.adjusted == {"json_schema": None}
+    assert '"enum": ["said", "saw"]' in caller.sent.messages[-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "refusal", "any_json"),
+    [
+        ("openai", "'response_format' of type 'json_schema' is not supported", '"json_object"'),
+        ("ollama", "invalid JSON schema in format", '"format": "json"'),
+        ("gemini", "The specified schema has too many states", '"application/json"'),
+    ],
+)
+async def test_a_server_that_refuses_the_schema_is_still_asked_for_json(caller, refusal, any_json):
+    answers = iter([Fail(400, refusal), {"quote": "bees"}])
+    assert await caller.structured(lambda _: next(answers), Fact) == Fact("bees")
+    assert caller.meter.adjusted == {"json_schema": "json_object"}
+    assert any_json in json.dumps(caller.sent.body)
+    assert '"enum": ["said", "saw"]' in caller.sent.text

@@ -1,6 +1,6 @@
 """A scripted model server on loopback, for sync and async tests alike.
 
-It speaks OpenAI's API at `server.url + "/v1"` and Ollama's own at `server.url`.
+It speaks OpenAI's API at `server.url + "/v1"`, and the other three kinds' at `server.url`.
 
     with ModelServer() as server:
         hold = Hold()
@@ -26,8 +26,10 @@ A script is a str, a `Reply`, a `Fail` or a `Raw`.
 
 Like the real servers, it refuses a wrong key if `api_key` is set, and a model that is not in
 `models` if that is set. Like local chat templates, it always refuses a prompt that is not one
-system message at most, then user first, alternating, user last. `go_down()` drops every connection
-and refuses new ones until `come_back()`. `split_bytes` sends every body in pieces of that size.
+system message at most, then user first, alternating, user last, unless `strict_roles` is off.
+`go_down()` drops every connection and refuses new ones until `come_back()`. `split_bytes` sends
+every body in pieces of that size. The client tries a call with status 429 or 5xx three times, so
+one `Fail(500)` is a hiccup, and `[Fail(500)] * TRIES` a failure.
 """
 
 import asyncio
@@ -42,11 +44,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support.model_dialects import Ollama, OpenAI
+from tests.support.model_dialects import dialect_of
 
 DEFAULT_REPLY = "The story goes on."
 DEFAULT_SUMMARY = "Time passed."
 DEFAULT_MODEL = "test-model"
+TRIES = 3
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.02
 STUDIES = {
@@ -119,7 +122,7 @@ class Cut:
 
 
 class Reply:
-    """Streams its steps: text pieces and the steps above. `finish` is "stop" or "length"."""
+    """Streams its steps: text pieces and the steps above. `finish` is in OpenAI's words."""
 
     def __init__(self, *steps, finish="stop", **usage):
         self.steps = steps
@@ -133,6 +136,7 @@ class Fail:
 
     status: int = 500
     body: str | dict = "The model fell over."
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -156,8 +160,16 @@ class Request:
     at: float = field(default_factory=time.perf_counter)
 
     @property
+    def dialect(self):
+        return dialect_of(self.path, self.headers)
+
+    @property
+    def model(self):
+        return self.dialect.model(self.path, self.body)
+
+    @property
     def messages(self):
-        return self.body.get("messages", [])
+        return self.dialect.messages(self.body)
 
     @property
     def text(self):
@@ -166,7 +178,8 @@ class Request:
     @property
     def fields(self):
         """The names of its settings, wherever the API keeps them."""
-        return {*self.body, *self.body.get("options", ()), *self.body.get("generationConfig", ())}
+        nests = ("options", "generationConfig", "output_config")
+        return {*self.body, *(name for nest in nests for name in self.body.get(nest, ()))}
 
     @property
     def summarises(self):
@@ -187,7 +200,8 @@ class Request:
 
     @property
     def structured(self):
-        return "response_format" in self.body or "format" in self.body
+        modes = {"response_format", "format", "responseMimeType"}
+        return bool(modes & self.fields) or "fits this JSON schema" in self.text
 
 
 def embeddings(request, dimensions=48):
@@ -214,6 +228,8 @@ class ModelServer:
         self.on_embeddings = embeddings
         self.refused_fields = set()  # A chat call that holds one of these gets a 400 that names it.
         self.model_facts = {}  # For a model's name, more fields of its entry in the list.
+        self.strict_roles = True
+        self.pages = {}  # For any other path, with its query: the JSON that is there.
         self.requests = []
         self.split_bytes = None
         self.port = 0
@@ -246,29 +262,33 @@ class ModelServer:
 
     def _close(self):
         if self._thread:
+            with suppress(OSError):  # It wakes the listener, which would sit out its poll.
+                self._listener.socket.shutdown(socket.SHUT_RDWR)
             self._listener.shutdown()
             self._thread.join()
         self._listener.server_close()
 
     def _script_for(self, request, dialect):
-        offered = request.headers.get("authorization", "").removeprefix("Bearer ")
+        offered = request.headers.get(dialect.key_header, "").removeprefix("Bearer ")
         if self.api_key and offered != self.api_key:
-            return Fail(401, dialect.wrong_key(offered))
-        if request.path == dialect.models_path:
+            return Fail(*dialect.wrong_key(offered))
+        if request.path in self.pages:
+            return Raw(json.dumps(self.pages[request.path]), "application/json")
+        if request.path.partition("?")[0] == dialect.models_path:
             if self.listings:
                 return self.listings.popleft()
             names = [DEFAULT_MODEL] if self.models is None else self.models
             return Raw(json.dumps(dialect.listing(names, self.model_facts)), "application/json")
         if request.path == "/v1/embeddings":
             return self.on_embeddings(request)
-        if request.path != dialect.chat_path:
+        if not re.fullmatch(dialect.chat_path, request.path):
             return Raw("404 page not found", "text/plain", 404)
-        if self.models is not None and request.body["model"] not in self.models:
-            return Fail(404, dialect.no_such_model(request.body["model"]))
+        if self.models is not None and request.model not in self.models:
+            return Fail(404, dialect.no_such_model(request.model))
         if refused := sorted(self.refused_fields & request.fields):
             return Fail(400, f"Unsupported parameter: '{refused[0]}' is not supported here.")
         roles = " ".join(message["role"] for message in request.messages)
-        if not re.fullmatch("(system )?(user assistant )*user", roles):
+        if self.strict_roles and not re.fullmatch("(system )?(user assistant )*user", roles):
             return Fail(400, f"Conversation roles must alternate user/assistant, not: {roles}")
         if request.structured:
             answer = self._answerer(request)(request)
@@ -329,7 +349,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         headers = {name.lower(): value for name, value in self.headers.items()}
         self.call = Request(self.path, headers, json.loads(body or "{}"))
-        self.dialect = OpenAI if self.path.startswith("/v1/") else Ollama
+        self.dialect = self.call.dialect
         self.server.owner.requests.append(self.call)
         self.play(self.server.owner._script_for(self.call, self.dialect))
 
@@ -339,10 +359,10 @@ class _Handler(BaseHTTPRequestHandler):
         match script:
             case str():
                 self.play(Reply(*re.findall(r"\s*\S+\s*|\s+", script)))
-            case Fail(status, str(message)):
-                self.play(Fail(status, self.dialect.error(message)))
-            case Fail(status, body):
-                self.play(Raw(json.dumps(body), "application/json", status))
+            case Fail(status, str(message), headers):
+                self.play(Fail(status, self.dialect.error(message), headers))
+            case Fail(status, body, headers):
+                self.play(Raw(json.dumps(body), "application/json", status, headers))
             case Raw(body, content_type, status, headers):
                 self.begin(status, {"Content-Type": content_type, **headers})
                 self.send(body)

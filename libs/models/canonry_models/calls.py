@@ -14,7 +14,10 @@ from canonry_domain.problems import Invalid
 ProviderKind = Literal["openai", "ollama", "anthropic", "gemini"]
 
 # Servers' manuals show the whole address of the chat call, so that is what gets pasted.
-CALL_PATH = re.compile(r"(/chat/completions|/api/chat)$")
+CALL_PATH = re.compile(
+    r"(/chat/completions|/api/chat|(?<=/v1)/messages|(?:(?<=/v1)|(?<=/v1beta))/models"
+    r"|/models/[^/]+:(streamG|g)enerateContent)$"
+)
 HOST = re.compile(rb"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[\da-f.]*:[\da-f:.]+", re.IGNORECASE)
 MAX_URL_CHARS = 2048
 MAX_KEY_CHARS = 8192
@@ -60,6 +63,8 @@ class Finish(Struct, frozen=True):
 
     reason: Literal["complete", "length"]
     usage: Usage | None
+    misread_chars: int = 0
+    """This much of the text's start was reasoning, as a lone closing tag showed too late."""
 
 
 class Meter:
@@ -86,7 +91,7 @@ class ModelInfo(Struct, frozen=True):
 
 def check_base_url(url: str) -> str:
     """The address as calls are built on it. Errors never quote it: it may be a misplaced key."""
-    url = url.strip()
+    url = url.strip().removesuffix("?alt=sse")
     if not url.lower().startswith(("http://", "https://")):
         raise _bad_url("must start with http:// or https://")
     if len(url) > MAX_URL_CHARS:

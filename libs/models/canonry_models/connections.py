@@ -23,54 +23,25 @@ class Connections:
 
     def __init__(self) -> None:
         self._clients: dict[bool, httpx.AsyncClient] = {}
-        self._refused_fields: dict[tuple[str, str], frozenset[str]] = {}
-
-    async def open_listing(self, server: Server) -> httpx.Response:
-        return await self._open(server, DIALECTS[server.kind].MODELS_PATH)
 
     async def open_embeddings(self, server: Server, body: dict[str, Any]) -> httpx.Response:
-        return await self._open(server, "/embeddings", body=body)
-
-    async def open_chat(self, server: Server, request: ChatRequest) -> httpx.Response:
-        """If the server refuses a negotiable field, ask again without it, and remember that."""
-        dialect = DIALECTS[server.kind]
-        refused = self._refused_fields.get((server.base_url, request.model), frozenset())
-        while True:
-            body = dialect.chat_body(request)
-            for field in refused & body.keys():
-                value = body.pop(field)
-                if other_name := dialect.NEGOTIABLE[field]:
-                    body[other_name] = value
-            try:
-                response = await self._open(server, dialect.CHAT_PATH, request, body)
-            except ModelFailure as failure:
-                named = {
-                    field
-                    for field, other_name in dialect.NEGOTIABLE.items()
-                    if field in body and (other_name or field) in failure.detail
-                }
-                if failure.code != "model_error" or not named:
-                    raise
-                refused |= named
-            else:
-                self._refused_fields[server.base_url, request.model] = refused
-                return response
+        return await self.open(server, f"{server.base_url}/embeddings", body)
 
     async def aclose(self) -> None:
         while self._clients:
             await self._clients.popitem()[1].aclose()
 
-    async def _open(
+    async def open(
         self,
         server: Server,
-        path: str,
-        request: ChatRequest | None = None,
+        url: str,
         body: dict[str, Any] | None = None,
+        request: ChatRequest | None = None,
     ) -> httpx.Response:
         client = self._client_for(server)
         call = client.build_request(
             "POST" if body else "GET",
-            server.base_url + path,
+            url,
             headers=_headers(server),
             content=json.dumps(body) if body else None,
         )
@@ -87,7 +58,9 @@ class Connections:
         if location := response.is_redirect and response.headers.get("location"):
             # Following it would hand the key and the story to an address that nobody chose.
             raise failures.wrong_address(server, f"it redirects to {location.partition('?')[0]}")
-        raise refusals.explain(response.status_code, response.text, server, request)
+        raise refusals.explain(
+            response.status_code, response.text, response.headers, server, request
+        )
 
     def _client_for(self, server: Server) -> httpx.AsyncClient:
         # A proxy from the environment cannot reach this machine's loopback, so it is passed by.
@@ -114,6 +87,4 @@ def _headers(server: Server) -> dict[str, str]:
         key = check_api_key(server.api_key or "")
     except Invalid as problem:
         raise ModelFailure("wrong_key", problem.detail) from None
-    return {"Content-Type": "application/json"} | (
-        {"Authorization": f"Bearer {key}"} if key else {}
-    )
+    return {"Content-Type": "application/json"} | DIALECTS[server.kind].headers(key)

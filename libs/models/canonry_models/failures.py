@@ -1,11 +1,13 @@
 """Every way in which a model call fails, each with what to do about it."""
 
-from typing import Literal
+from math import ceil
+from typing import Literal, Self
 
 from canonry_domain.limits import Limits
 from canonry_domain.problems import Problem
 from canonry_domain.text import clean, one_line
 from canonry_models.calls import ChatRequest, Server
+from canonry_models.errors import ServerError
 
 Code = Literal[
     "model_unreachable",
@@ -40,6 +42,9 @@ QUOTE_CHARS = 300
 ADDRESS_ADVICE = {
     "openai": "An OpenAI-compatible address usually ends in /v1, as in http://localhost:8080/v1.",
     "ollama": "Ollama's address has no /v1 or /api at its end, as in http://localhost:11434.",
+    "anthropic": "Anthropic's address is https://api.anthropic.com, with or without /v1.",
+    "gemini": "Gemini's address is https://generativelanguage.googleapis.com, with or without "
+    "/v1beta.",
 }
 
 
@@ -61,6 +66,20 @@ class ModelFailure(Problem):
         self.prompt_tokens, self.context_tokens = prompt_tokens, context_tokens
         self.outage = code in OUTAGES
         self.timed_out = code in TIME_OUTS
+        self.error: ServerError | None = None
+
+    def told_by(self, error: ServerError) -> Self:
+        self.error, self.retry_after = error, error.retry_after
+        if error.retry_after:
+            self.detail += f" The server asks for a wait of {_span(error.retry_after)}."
+            self.args = (self.detail,)
+        return self
+
+
+def _span(seconds: float) -> str:
+    if seconds < 120:
+        return f"{ceil(seconds)} s"
+    return f"{ceil(seconds / 60)} minutes" if seconds < 7200 else f"{ceil(seconds / 3600)} hours"
 
 
 def quote(text: str, server: Server) -> str:
@@ -81,6 +100,14 @@ def unreachable(server: Server, cause: str) -> ModelFailure:
         f"The model server at {server.base_url} cannot be reached{_cause(cause, server)}. "
         "Check that it is running and that the address is right. Inside a container, localhost "
         "is the container itself: use host.docker.internal or the machine's own address.",
+    )
+
+
+def overloaded(server: Server, cause: str) -> ModelFailure:
+    return ModelFailure(
+        "model_unreachable",
+        f"The model server at {server.base_url} is overloaded or not ready{_cause(cause, server)}. "
+        "Try again in a moment, or choose another model.",
     )
 
 
@@ -111,11 +138,28 @@ def no_such_model(server: Server, request: ChatRequest) -> ModelFailure:
     )
 
 
+def no_credit(server: Server, cause: str) -> ModelFailure:
+    return ModelFailure(
+        "no_credit",
+        f"The account at {server.base_url} has no credit left{_cause(cause, server)}. "
+        "Add credit or raise its spending limit there, or choose another provider.",
+    )
+
+
+def moderated(server: Server, cause: str) -> ModelFailure:
+    return ModelFailure(
+        "moderated",
+        f"The provider's content filter stopped this{_cause(cause, server)}. "
+        "Reword the last message, or choose a model or a provider that allows it.",
+    )
+
+
 def rate_limited(server: Server, cause: str) -> ModelFailure:
     return ModelFailure(
         "rate_limited",
         f"The model server is refusing more calls{_cause(cause, server)}. "
-        "Wait a little and try again. If it goes on, check the account's quota and credit.",
+        "Wait a little and try again. If it goes on, lower the provider's concurrent_calls, "
+        "or check the account's limits.",
     )
 
 
@@ -143,12 +187,20 @@ def gateway_timeout(server: Server, cause: str) -> ModelFailure:
     )
 
 
-def context_overflow(server: Server, request: ChatRequest, cause: str) -> ModelFailure:
+def context_overflow(
+    server: Server,
+    request: ChatRequest,
+    cause: str,
+    prompt_tokens: int | None,
+    context_tokens: int | None,
+) -> ModelFailure:
     return ModelFailure(
         "context_overflow",
         f"The prompt does not fit the model's context{_cause(cause, server)}. Set the route's "
         f"context_tokens, now {request.context_tokens:,}, to no more than the model takes, "
         "or shorten the message or the card.",
+        prompt_tokens=prompt_tokens,
+        context_tokens=context_tokens,
     )
 
 
@@ -160,13 +212,16 @@ def reply_cut() -> ModelFailure:
     )
 
 
-def empty_reply(request: ChatRequest, *, out_of_tokens: bool) -> ModelFailure:
-    if out_of_tokens:
-        return ModelFailure(
-            "empty_reply",
-            f"The model used all {request.reply_tokens:,} reply tokens before its first word, "
-            "as thinking models can. Raise the route's reply_tokens.",
-        )
+def thought_too_long(request: ChatRequest) -> ModelFailure:
+    other = "turn thinking off" if request.thinking else "choose a model that can stop thinking"
+    return ModelFailure(
+        "thought_too_long",
+        f"The model spent all {request.reply_tokens:,} reply tokens on thinking, before its first "
+        f"word. Raise the route's reply_tokens, or {other}.",
+    )
+
+
+def empty_reply() -> ModelFailure:
     return ModelFailure(
         "empty_reply",
         "The model's reply was empty. Try again. If it goes on, check the route's stop strings, "
@@ -195,4 +250,12 @@ def model_error(server: Server, cause: str) -> ModelFailure:
         "model_error",
         f"The model server reported an error{_cause(cause, server)}. "
         "Try again. If it goes on, check the route's settings and that server's log.",
+    )
+
+
+def error_in_reply(server: Server, cause: str) -> ModelFailure:
+    return ModelFailure(
+        "error_in_reply",
+        f"The model server took the call, then sent an error{_cause(cause, server)}. "
+        "Try again. If it goes on, choose another model, or look in that server's log.",
     )

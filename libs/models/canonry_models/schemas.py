@@ -47,3 +47,19 @@ def portable(schema: dict[str, Any]) -> dict[str, Any]:
         return result
 
     return rewrite(schema, ())
+
+
+def without_bounds(node: dict[str, Any]) -> dict[str, Any]:
+    """A portable schema for Claude, which refuses bounds. It reads them in the descriptions."""
+    bounds = {key: node[key] for key in ("minimum", "maximum", *REPEAT_BOUNDS) if key in node}
+    result = {key: value for key, value in node.items() if key not in bounds}
+    if bounds:
+        told = ", ".join(f"{key}: {value}" for key, value in bounds.items())
+        result["description"] = f"{node.get('description', '')} ({told})".lstrip()
+    if "anyOf" in node:
+        result["anyOf"] = [without_bounds(option) for option in node["anyOf"]]
+    if "items" in node:
+        result["items"] = without_bounds(node["items"])
+    if parts := node.get("properties"):
+        result["properties"] = {name: without_bounds(part) for name, part in parts.items()}
+    return result

@@ -1,19 +1,24 @@
 """Ollama's own API. Unlike its /v1, this one takes a context size and can refuse an overflow."""
 
-from collections.abc import AsyncGenerator
+import asyncio
+from collections.abc import AsyncGenerator, Iterator
 from typing import Any
 
 import httpx
 import msgspec
 from msgspec import Struct
 
-from canonry_domain.context.chat import Usage
-from canonry_models.calls import ChatRequest, ModelInfo
-from canonry_models.dialects.dialect import Delta
+from canonry_domain.context.chat import Samplers, Usage
+from canonry_models import listings
+from canonry_models.calls import ChatRequest, ModelInfo, Server
+from canonry_models.dialects.dialect import Delta, Reader, bearer, ending
+from canonry_models.settings import Fields, Setting, extras, optional, samplers, schema_mode, within
 
-CHAT_PATH = "/api/chat"
-MODELS_PATH = "/api/tags"
-NEGOTIABLE: dict[str, str | None] = {}
+SAMPLERS = {name: name for name in Samplers.__struct_fields__} | {
+    "repetition_penalty": "repeat_penalty"
+}
+
+headers = bearer
 
 
 class _Message(Struct):
@@ -29,30 +34,48 @@ class _Line(Struct):
     eval_count: int | None = None
 
 
+class _Details(Struct):
+    parameter_size: str | None = None
+
+
 class _Model(Struct):
     name: str
+    details: _Details | None = None
 
 
 class _Listing(Struct):
     models: list[_Model] | None
 
 
-def chat_body(request: ChatRequest) -> dict[str, Any]:
-    options = msgspec.to_builtins(request.samplers)
-    if "repetition_penalty" in options:
-        options["repeat_penalty"] = options.pop("repetition_penalty")
-    body = {
+class _Shown(Struct):
+    model_info: dict[str, Any]
+
+
+def chat_url(base_url: str, model: str) -> str:
+    return f"{base_url}/api/chat"
+
+
+def chat_body(request: ChatRequest) -> Fields:
+    return {
         "model": request.model,
         "messages": msgspec.to_builtins(request.messages),
         "stream": True,
         # Without truncate and num_ctx, Ollama cuts the prompt to a small default and says nothing.
         "truncate": False,
-        "options": options
-        | {"num_ctx": request.context_tokens, "num_predict": request.reply_tokens},
+        "options": {"num_ctx": request.context_tokens, "num_predict": request.reply_tokens},
     }
+
+
+def settings(server: Server, request: ChatRequest) -> Iterator[Setting]:
+    for setting in (*extras(request), *samplers(request.samplers, SAMPLERS)):
+        yield within("options", setting)
+    if not request.thinking:
+        # gpt-oss takes only levels, and passes over false in silence.
+        yield optional(
+            "think", {"think": "low" if "gpt-oss" in request.model else False}, "thinking"
+        )
     if request.schema:
-        body["format"] = request.schema
-    return body
+        yield schema_mode({"format": request.schema}, {"format": "json"}, "format")
 
 
 async def events(response: httpx.Response) -> AsyncGenerator[str]:
@@ -66,7 +89,11 @@ async def events(response: httpx.Response) -> AsyncGenerator[str]:
         yield rest
 
 
-def read_event(event: Any) -> Delta | None:
+def reader() -> Reader:
+    return _read
+
+
+def _read(event: Any) -> Delta | None:
     line = msgspec.convert(event, _Line)
     if line.done is None and line.message is None:
         return None
@@ -77,12 +104,21 @@ def read_event(event: Any) -> Delta | None:
     return Delta(
         text=message.content or "",
         thought=message.thinking or "",
-        finish=(line.done_reason or "stop") if line.done else None,
+        ending=ending(line.done_reason or "stop", {"length": "length"}) if line.done else None,
         usage=usage,
     )
 
 
-def read_models(listing: Any) -> list[ModelInfo]:
-    return [
-        ModelInfo(model.name, None) for model in msgspec.convert(listing, _Listing).models or ()
-    ]
+async def list_models(base_url: str, fetch: listings.Fetch) -> list[ModelInfo]:
+    async def describe(model: _Model) -> ModelInfo:
+        shown = await listings.detail(fetch(f"{base_url}/api/show", {"model": model.name}), _Shown)
+        facts = shown.model_info if shown else {}
+        trained = facts.get(f"{facts.get('general.architecture')}.context_length")
+        return ModelInfo(
+            model.name,
+            trained if isinstance(trained, int) else None,
+            billions=listings.billions(model.details.parameter_size if model.details else None),
+        )
+
+    listing = msgspec.convert(await fetch(f"{base_url}/api/tags"), _Listing)
+    return await asyncio.gather(*map(describe, listing.models or ()))

@@ -1,135 +1,99 @@
-"""OpenAI's chat completions, as OpenRouter, llama.cpp, vLLM, LM Studio and others speak them."""
+"""OpenAI's chat completions, as OpenRouter, Venice, llama.cpp, vLLM and others speak them.
 
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
-from typing import Any
+Nothing tells which of them is at an address. So a setting goes out under each name that one of
+them reads: most pass over the names that they do not know, and the others refuse them once.
+"""
 
-import httpx
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
 import msgspec
-from httpx_sse import EventSource
-from msgspec import Struct
 
-from canonry_domain.context.chat import Usage
-from canonry_models.calls import ChatRequest, ModelInfo
-from canonry_models.dialects.dialect import Delta
+from canonry_domain.context.chat import Samplers
+from canonry_models import prompts
+from canonry_models.calls import ChatRequest, Server
+from canonry_models.dialects.dialect import bearer
+from canonry_models.dialects.openai_listing import list_models
+from canonry_models.dialects.openai_stream import events, reader
+from canonry_models.schemas import without_bounds
+from canonry_models.settings import Fields, Setting, extras, optional, samplers, schema_mode
 
-CHAT_PATH = "/chat/completions"
-MODELS_PATH = "/models"
-NEGOTIABLE = {
+__all__ = ["chat_body", "chat_url", "events", "headers", "list_models", "reader", "settings"]
+
+SAMPLERS = {name: name for name in Samplers.__struct_fields__}
+MOST_STOPS = 4
+VENICE = "api.venice.ai"
+# At their own addresses these need not be asked in the words of llama.cpp and vLLM.
+HOSTED = {"api.openai.com", "openrouter.ai", VENICE}
+EFFORT = Setting(
+    "reasoning_effort",
+    {
+        "reasoning_effort": {"reasoning_effort": "none"},
+        "minimal effort": {"reasoning_effort": "minimal"},
+        "low effort": {"reasoning_effort": "low"},
+        None: {},
+    },
+    ("reasoning", "thinking"),
+    phrases="reasoning is mandatory",
+)
+
+headers = bearer
+
+
+def chat_url(base_url: str, model: str) -> str:
+    return f"{base_url}/chat/completions"
+
+
+def chat_body(request: ChatRequest) -> Fields:
+    if _is_claude(request):
+        messages = prompts.with_cache_marks(request, request.messages)
+    else:
+        messages = msgspec.to_builtins(request.messages)
+    return {"model": request.model, "messages": messages, "stream": True}
+
+
+def settings(server: Server, request: ChatRequest) -> Iterator[Setting]:
+    yield from extras(request)
     # OpenAI's newer models refuse the old name, and many other servers ignore the new one.
-    "max_tokens": "max_completion_tokens",
-    "stream_options": None,
-    "repeat_penalty": None,
-}
-
-
-class _Message(Struct):
-    content: str | None = None
-    reasoning: str | None = None
-    reasoning_content: str | None = None
-
-
-class _Choice(Struct):
-    delta: _Message | None = None
-    message: _Message | None = None  # From a server that answers whole, though asked to stream.
-    finish_reason: str | None = None
-
-
-class _Details(Struct):
-    cached_tokens: int | None = None
-
-
-class _Timings(Struct):
-    cache_n: int | None = None
-
-
-class _Usage(Struct):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-    prompt_tokens_details: _Details | None = None
-    prompt_cache_hit_tokens: int | None = None  # DeepSeek
-
-
-class _Chunk(Struct):
-    choices: list[_Choice] | None = None
-    usage: _Usage | None = None
-    timings: _Timings | None = None  # llama.cpp
-
-
-class _Model(Struct):
-    id: str
-    context_length: int | None = None  # OpenRouter, Together
-    context_window: int | None = None  # Groq
-    max_model_len: int | None = None  # vLLM
-
-
-class _Listing(Struct):
-    data: list[_Model] | None
-
-
-def chat_body(request: ChatRequest) -> dict[str, Any]:
-    body: dict[str, Any] = {
-        "model": request.model,
-        "messages": msgspec.to_builtins(request.messages),
-        "max_tokens": request.reply_tokens,
-        "stream": True,
-        "stream_options": {"include_usage": True},
-        **msgspec.to_builtins(request.samplers),
-    }
-    if "repetition_penalty" in body:
-        # llama.cpp and LM Studio know only this name, and pass over the other in silence.
-        body["repeat_penalty"] = body["repetition_penalty"]
+    names = ("max_tokens", "max_completion_tokens")
+    ways: dict[str | None, Fields] = {name: {name: request.reply_tokens} for name in names}
+    yield Setting("max_tokens", ways, phrases="max_completion_tokens")
+    yield optional("stream_options", {"stream_options": {"include_usage": True}}, "include_usage")
+    yield from samplers(request.samplers, SAMPLERS, MOST_STOPS)
+    if (penalty := request.samplers.repetition_penalty) is not None:
+        # llama.cpp and LM Studio know only this name.
+        yield optional("repeat_penalty", {"repeat_penalty": penalty})
+    if _is_claude(request):
+        yield prompts.CACHE_MARKS
     if request.schema:
-        body["response_format"] = {
-            "type": "json_schema",
-            "json_schema": {"name": "answer", "strict": True, "schema": request.schema},
-        }
-    return body
-
-
-async def events(response: httpx.Response) -> AsyncGenerator[str]:
-    if "text/event-stream" not in response.headers.get("content-type", ""):
-        await response.aread()
-        yield response.text
-        return
-    async with aclosing(EventSource(response).aiter_sse()) as source:
-        async for event in source:
-            if event.data.strip() == "[DONE]":
-                # Some servers give no finish reason, and this is their only sign of the end.
-                yield '{"choices": [{"finish_reason": "stop"}]}'
-                return
-            if event.data.strip() and event.event != "ping":
-                yield event.data
-
-
-def read_event(event: Any) -> Delta | None:
-    chunk = msgspec.convert(event, _Chunk)
-    if chunk.choices is None and chunk.usage is None:
-        return None
-    choice = chunk.choices[0] if chunk.choices else _Choice()
-    message = choice.delta or choice.message or _Message()
-    counts = chunk.usage or _Usage()
-    usage = None
-    if counts.prompt_tokens is not None and counts.completion_tokens is not None:
-        told = (
-            (counts.prompt_tokens_details or _Details()).cached_tokens,
-            counts.prompt_cache_hit_tokens,
-            (chunk.timings or _Timings()).cache_n,
+        schema = without_bounds(request.schema) if _is_claude(request) else request.schema
+        strict = {"name": "answer", "strict": True, "schema": schema}
+        yield schema_mode(
+            {"response_format": {"type": "json_schema", "json_schema": strict}},
+            {"response_format": {"type": "json_object"}},
+            "response_format",
         )
-        cached = next((each for each in told if each is not None), None)
-        usage = Usage(counts.prompt_tokens, counts.completion_tokens, cached)
-    return Delta(
-        text=message.content or "",
-        thought=message.reasoning_content or message.reasoning or "",
-        finish=choice.finish_reason or ("stop" if choice.message and not choice.delta else None),
-        usage=usage,
-    )
+    yield from _switches(urlsplit(server.base_url).hostname, request)
 
 
-def read_models(listing: Any) -> list[ModelInfo]:
-    # Together sends the list bare.
-    wrapped = {"data": listing} if isinstance(listing, list) else listing
-    return [
-        ModelInfo(model.id, model.context_length or model.context_window or model.max_model_len)
-        for model in msgspec.convert(wrapped, _Listing, strict=False).data or ()
-    ]
+def _switches(host: str | None, request: ChatRequest) -> Iterator[Setting]:
+    # Unless told not to, Venice adds a system prompt of its own.
+    venice = {"include_venice_system_prompt": False} if host == VENICE else {}
+    if not request.thinking:
+        yield EFFORT
+        if host not in HOSTED:
+            template = {"chat_template_kwargs": {"enable_thinking": False, "thinking": False}}
+            yield optional("chat_template_kwargs", template, "enable_thinking")
+        if host not in HOSTED or host == VENICE:
+            venice["disable_thinking"] = True
+    if venice:
+        yield optional("venice_parameters", {"venice_parameters": venice})
+    if host not in HOSTED and prompts.prefill(request.messages) is not None:
+        # Without these, vLLM closes the last message and begins another.
+        continuing = {"continue_final_message": True, "add_generation_prompt": False}
+        yield optional("continue_final_message", continuing, "add_generation_prompt")
+
+
+def _is_claude(request: ChatRequest) -> bool:
+    """As OpenRouter and other gateways name it. A local model may be named after Claude too."""
+    return request.model.lstrip("~").startswith(("anthropic/", "claude-"))
