@@ -20,7 +20,8 @@ ORDER = Setting(
     "message_order",
     {"message_order": {}, "alternating roles": {}},
     phrases=r"must alternate|successive user|system message.{0,40}(beginning|first)"
-    r"|first (non-system )?message must|(unexpected|after) role 'system'|only user and assistant",
+    r"|first (non-system )?message must|(unexpected|after) role 'system'"
+    r"|only user and assistant|2 or more assistant messages",
 )
 PREFILL = optional(
     "prefill",
