@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from canonry_domain.front_ends import purpose
 from canonry_domain.front_ends.comparison import Comparison
 from canonry_domain.front_ends.habits import KEPT, Cut, Habits, Unrecorded
 from canonry_domain.front_ends.history import History
-from canonry_domain.front_ends.lines import Said
+from canonry_domain.front_ends.lines import Said, trimmed
 from canonry_domain.front_ends.plan import Plan
+from canonry_domain.front_ends.purpose import Ending
 from canonry_domain.front_ends.stretch import Stretch
 from canonry_domain.timeline.message import Message
 
@@ -41,14 +41,14 @@ def _plan(compared: Comparison, habits: Habits) -> Plan:
     last = lines[fresh[-1]] if fresh else shown[-1][0] if shown else None
     if last is None:
         return Plan(kind="unrecorded", habits=habits)
-    closing = tuple(each.key for each in purpose.closing_of(history, last))
-    if purpose.is_quiet(history, habits, last, newly_said=bool(fresh)):
+    ending = Ending(history, habits, last)
+    if ending.is_quiet(newly_said=bool(fresh)):
         if not history.asks:
-            quiet = Unrecorded(last.key, history.speakers.responder, closing)
+            quiet = Unrecorded(last.key, history.speakers.responder, ending.closing)
             habits = replace(habits, unrecorded=quiet)
         return Plan(kind="unrecorded", habits=habits, last=last, shown=shown)
 
-    continues = purpose.continues(history, habits, last, None if fresh else shown[-1][1])
+    continues = ending.continues(None if fresh else shown[-1][1])
     rewritten = compared.take_in_what_stayed()
     shown, new = shown[: len(compared.pairs)], compared.new_lines(also=list(rewritten))
     names = compared.stretch.story.names
@@ -68,7 +68,7 @@ def _plan(compared: Comparison, habits: Habits) -> Plan:
     )
     return Plan(
         kind="continue" if continues else "regenerate" if swipes else "reply",
-        habits=_learned(compared, habits, new, None if continues else closing),
+        habits=_learned(compared, habits, new, None if continues else ending.closing),
         last=last,
         shown=shown,
         select=compared.chosen_alternative(),
@@ -77,7 +77,7 @@ def _plan(compared: Comparison, habits: Habits) -> Plan:
         edited=[
             (message, line.text)
             for line, message in shown
-            if line.key != compared.stretch.key(message) and not message.erased
+            if trimmed(line.text) != trimmed(message.text) and not message.erased
         ],
         left=end[0] if leaves else None,
         written=written,

@@ -46,3 +46,7 @@ class Habits(Struct, frozen=True, kw_only=True):
     """Its last turn."""
     elsewhere: tuple[tuple[int, int], ...] = ()
     """The first and last log version of each stretch of play that it has never shown."""
+
+    @property
+    def usual_closings(self) -> set[str]:
+        return {key for keys in self.closings.values() for key in keys}

@@ -1,15 +1,16 @@
 """Finding the history in a prompt, and what its stock lines ask for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from msgspec import Struct
 
 from canonry_domain.front_ends import tavern
+from canonry_domain.front_ends.habits import Habits
 from canonry_domain.front_ends.lines import Said, Sent, is_wrapped, key_of
 from canonry_domain.front_ends.speakers import Speakers
-from canonry_domain.front_ends.unmerging import Familiar, unmerge
+from canonry_domain.front_ends.unmerging import unmerge
 
 Ask = Literal["continue", "impersonate", "quiet"]
 
@@ -28,12 +29,16 @@ class History(Struct, frozen=True, kw_only=True):
 
 
 def read_history(
-    sent: Sequence[Sent], speakers: Speakers, familiar: Familiar, asks: Ask | None = None
+    sent: Sequence[Sent],
+    speakers: Speakers,
+    messages: Sequence[str],
+    habits: Habits,
+    asks: Ask | None,
 ) -> History:
-    """`asks` is what the front end has said of this request, if it has."""
+    """`messages` are the timeline's last. `asks` is what the front end says the request is for."""
     after, marked, merged = _after_the_start(sent)
     after, marked = after[-MOST_LINES:], marked and len(after) <= MOST_LINES
-    parts = list(unmerge(after, speakers, familiar)) if merged else after
+    parts = list(unmerge(after, speakers, messages, habits)) if merged else after
     if merged and parts and parts[0][1].text == tavern.FILLER:
         del parts[0]
     kept: list[tuple[int, Sent]] = []
@@ -74,11 +79,9 @@ def _after_the_start(sent: Sequence[Sent]) -> tuple[list[tuple[int, Sent]], bool
 
 
 def _asked_by(text: str) -> Ask | None:
-    if tavern.CONTINUE.match(text):
+    if tavern.CONTINUE.search(text):
         return "continue"
-    if tavern.IMPERSONATE.match(text):
-        return "impersonate"
-    return "quiet" if tavern.QUIET.match(text) else None
+    return "impersonate" if tavern.IMPERSONATE.search(text) else None
 
 
 def _as_lines(parts: Sequence[tuple[int, Sent]], speakers: Speakers) -> Iterator[Said]:
@@ -93,6 +96,11 @@ def _as_lines(parts: Sequence[tuple[int, Sent]], speakers: Speakers) -> Iterator
         ]
         if any(told) and 2 * sum(told) >= len(told):
             named.add(role)
+    # A group's chat opens with each member's greeting, in their order.
+    greetings = [at for at, each in takewhile(lambda part: part[1].role == "assistant", parts)]
+    greeters = dict(zip(greetings, speakers.members, strict=False))
+    if len(greetings) != len(speakers.members):
+        greeters = {}
     for name, (at, each) in zip(names, parts, strict=True):
         label = name if each.role in named else ""
         text = each.text.removeprefix(f"{label}:").strip() if label else each.text
@@ -104,6 +112,7 @@ def _as_lines(parts: Sequence[tuple[int, Sent]], speakers: Speakers) -> Iterator
                 key=key_of(text, by_player=each.role == "user"),
                 sent=at,
                 speaker=speakers.characters.get(label, "") if each.role == "assistant" else "",
+                likely=greeters.get(at, ""),
                 doubtful=doubtful,
             )
 

@@ -31,6 +31,8 @@ class Said(Struct, frozen=True, kw_only=True):
     """The place in the prompt of the message that holds it."""
     speaker: str = ""
     """A character's name, if the prompt tells."""
+    likely: str = ""
+    """Whose it probably is, if the prompt does not."""
     doubtful: bool = False
     """It looks more like an instruction than like story."""
 
@@ -43,6 +45,11 @@ def key_of(text: str, *, by_player: bool) -> str:
     """White space does not count, since front ends trim it."""
     spelt = f"{by_player:d}{''.join(text.split())}"
     return hashlib.blake2b(spelt.encode(), digest_size=8).hexdigest()
+
+
+def trimmed(text: str) -> str:
+    """Without the white space that front ends take off by themselves."""
+    return "\n".join(line.rstrip() for line in text.strip().split("\n"))
 
 
 def is_wrapped(text: str) -> bool:

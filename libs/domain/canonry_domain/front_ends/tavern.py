@@ -10,11 +10,9 @@ REWORDED_START = re.compile(r".{0,60}\bnew (?:group )?(?:chat|roleplay)\b.{0,60}
 MAIN = re.compile(r"Write (?P<char>.{1,300}?)'s next reply in a fictional chat between")
 PLAYER = re.compile(r"in a fictional chat between .{1,300} and (?P<player>.{1,300}?)\.$", re.M)
 SPEAKER = re.compile(r"\[Write the next reply only as (?P<speaker>.{1,300})\.\]")
-CONTINUE = re.compile(
-    r"\[(?:Continue|Carry on|Resume)\b.{0,40}\b(?:message|reply|response)\b", re.I
-)
-IMPERSONATE = re.compile(r"\[Write your next reply from the point of view of")
-QUIET = re.compile(r"\[?(?:Ignore previous instructions|Pause your roleplay)", re.IGNORECASE)
+CONTINUE = re.compile(r"^\[Continue (?:your last|the following) message", re.MULTILINE)
+REWORDED_CONTINUE = re.compile(r"\[(?:Continue|Carry on|Resume)\b.{0,40}\b(?:message|reply)\b")
+IMPERSONATE = re.compile(r"^\[Write your next reply from the point of view of", re.MULTILINE)
 FILLER = "Let's get started."
 CONNECTION_TEST = "Hi"
 EXAMPLE_NAMES = ("example_user", "example_assistant")

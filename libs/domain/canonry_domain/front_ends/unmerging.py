@@ -1,11 +1,9 @@
 """Taking apart a history whose neighbouring messages a front end has joined with blank lines."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
-
-from msgspec import Struct
 
 from canonry_domain.front_ends import tavern
+from canonry_domain.front_ends.habits import Habits
 from canonry_domain.front_ends.lines import Sent, is_wrapped, key_of
 from canonry_domain.front_ends.speakers import Speakers
 
@@ -13,45 +11,38 @@ BREAK = "\n\n"
 MAX_PARAGRAPHS = 60
 
 
-class Familiar(Struct, frozen=True):
-    """What can be recognised inside a joined message."""
-
-    messages: Sequence[str] = ()
-    """The texts of the timeline's end."""
-    notes: Collection[str] = ()
-    """The keys of notes."""
-
-
 def unmerge(
-    history: Sequence[tuple[int, Sent]], speakers: Speakers, familiar: Familiar
+    history: Sequence[tuple[int, Sent]], speakers: Speakers, messages: Sequence[str], habits: Habits
 ) -> Iterator[tuple[int, Sent]]:
-    """A part is a known message, a note, or a run of paragraphs up to the next name."""
-    known = {_bare(text) for text in familiar.messages}
-    adrift = _adrift([each.text for _, each in history], familiar.messages)
+    """A part is one of the `messages`, a note, or a run of paragraphs up to the next name."""
+    known = {_bare(text) for text in messages}
+    adrift = _adrift([each.text for _, each in history], messages)
+    left_out = (key for key, seen in habits.sightings.items() if not seen.written)
+    closings, notes = habits.usual_closings, {*habits.notes, *left_out}
     for at, message in history:
-        role, paragraphs = message.role, message.text.split(BREAK)
-        part = 0
-        parts: list[int] = []
-        while len(parts) < len(paragraphs):
-            rest = paragraphs[len(parts) : len(parts) + MAX_PARAGRAPHS]
-            label = speakers.label(rest[0])
-            alone = (
-                is_wrapped(rest[0].strip())
-                or rest[0] == tavern.FILLER
-                or _bare(rest[0]) in adrift
-                or key_of(rest[0], by_player=role == "user") in familiar.notes
-            )
-            length = _known_length(rest, label, known) or int(alone)
-            part += bool(length or label)
-            parts += [part] * (length or 1)
-            part += bool(length)
-        for _, run in groupby(zip(parts, paragraphs, strict=True), key=lambda each: each[0]):
-            text = BREAK.join(paragraph for _, paragraph in run)
-            if len(history) == 1 and (label := speakers.label(text)):  # All came as the player's.
+        paragraphs, parts = message.text.split(BREAK), list[Sent]()
+        several, closed, runs_on = len(paragraphs) > 1, False, False
+        while paragraphs:
+            first, role = paragraphs[0].strip(), message.role
+            label = speakers.label(first)
+            if len(history) == 1 and label:  # All came as the player's.
                 role = "user" if label in speakers.players else "assistant"
-                yield at, Sent(role, text)
+            keys = [key_of(line, by_player=False) for line in (first, *first.splitlines())]
+            closed |= at == history[-1][0] and (
+                not closings.isdisjoint(keys) or bool(tavern.SPEAKER.fullmatch(first))
+            )
+            is_note = keys[0] in notes or _bare(first) in adrift or (several and is_wrapped(first))
+            if length := _known_length(paragraphs[:MAX_PARAGRAPHS], label, known):
+                parts.append(Sent(role, BREAK.join(paragraphs[:length])))
+            elif is_note or first == tavern.FILLER or (closed and not label):
+                parts.append(Sent("system", first))
+            elif runs_on and not label:
+                parts[-1] = Sent(parts[-1].role, parts[-1].text + BREAK + paragraphs[0])
             else:
-                yield at, Sent("system" if len(history) == 1 and part > 1 else role, text)
+                parts.append(Sent(role, paragraphs[0]))
+            runs_on = not length and parts[-1].role != "system"
+            del paragraphs[: length or 1]
+        yield from ((at, part) for part in parts)
 
 
 def _known_length(paragraphs: Sequence[str], label: str, known: Collection[str]) -> int:

@@ -13,7 +13,6 @@ from canonry_domain.front_ends.lines import Sent
 from canonry_domain.front_ends.plan import Plan
 from canonry_domain.front_ends.speakers import Speakers
 from canonry_domain.front_ends.stretch import Stretch
-from canonry_domain.front_ends.unmerging import Familiar
 from canonry_domain.timeline.lens import Path
 from canonry_store import front_ends, paths, timeline
 from canonry_store.view import View
@@ -40,10 +39,8 @@ async def aligned(view: View, sent: Sequence[Sent], asks: Ask | None) -> Aligned
     habits = await _with_play_elsewhere(view, await front_ends.habits(db, story_id), end)
 
     def read() -> History:
-        familiar = Familiar(
-            [each.text for each in (*end.alternatives, *end.messages)], habits.notes
-        )
-        return read_history(sent, Speakers.of(sent, story), familiar, asks)
+        texts = [each.text for each in (*end.alternatives, *end.messages)]
+        return read_history(sent, Speakers.of(sent, story), texts, habits, asks)
 
     async def through(message_id: str, depth: int) -> Aligned:
         path = await paths.last_played_through(db, story_id, story, message_id)

@@ -117,7 +117,9 @@ def _as_line(now: Moment, said: Said, responder_id: str) -> Line:
     if said.by_player:
         return Line(text=said.text)
     unnamed = NARRATOR_ID if said.doubtful else responder_id
-    return Line(text=said.text, speaker_id=_id_of(now.story, said.speaker) or unnamed)
+    return Line(
+        text=said.text, speaker_id=_id_of(now.story, said.speaker or said.likely) or unnamed
+    )
 
 
 async def _write(scope: Scope, db: Db, now: Moment, lines: list[Line]) -> list[Message]:
