@@ -1,11 +1,14 @@
 import json
+import re
+from typing import get_args
 
 import pytest
 
+from canonry_engine.routes import Purpose
 from tests.support.chats import chat_file, said
 from tests.support.everything import grow_everything, play_everything
 from tests.support.facts import fact, proposing
-from tests.support.model_server import Error, Fail, Hold, Reply
+from tests.support.model_server import TRIES, Error, Fail, Hold, Reply
 from tests.support.stack import dump_of, redis_dump_of
 from tests.support.waiting import wait_until
 
@@ -100,20 +103,23 @@ def test_stopping_or_breaking_a_reply_does_not_show_its_unchecked_half(kit, mode
 def test_no_error_quotes_unchecked_text_to_a_child(kit, model, stack, broken):
     story = kit.story("Mira")
     model.on_structured = lambda _: broken
-    model.replies.append(broken)
+    model.replies.extend([broken] * TRIES)
     assert "GORE" not in story.send("POST", "/turns", {"text": "Hello."}).text
     wait_until(lambda: [each for each in story.items("/jobs") if each["error"]])
     assert "GORE" not in dump_of(stack)
 
 
-def test_every_kind_of_generated_text_is_checked(api, model):
+def test_every_kind_of_call_is_checked_and_suits_a_strict_chat_template(api, model):
     """Whatever a model has written into a story that a capped account plays, a model has rated."""
     api.patch("/users/admin", rating_cap="PG", cap_enforced=True)
     stories = play_everything(api, model), grow_everything(api, model)
+    stories[0].post("/impersonate")
     calls = [call for story in stories for call in story.items("/calls")]
-    assert {"reply", "extract", "summarise", "recap", "learn", "audit", "initiate"} <= {
-        call["purpose"] for call in calls
-    }
+    answered = {call["purpose"] for call in calls if call["outcome"] == "complete"}
+    assert answered == set(get_args(Purpose)) - {"answer"}  # That one is a front end's prompt.
+    for request in model.requests:
+        roles = " ".join(message["role"] for message in request.messages)
+        assert re.fullmatch("system (user assistant )*user", roles)
     for written in (
         "The story goes on.",
         "Wren keeps a heron named Pike.",

@@ -5,8 +5,10 @@ from canonry_domain.timeline.reply import ReplyGate
 from canonry_engine.calls import Model
 from canonry_engine.context.build import build_context
 from canonry_engine.context.cue import Direction
+from canonry_engine.context.for_turn import Prepared
 from canonry_engine.context.layout import Window
 from canonry_engine.scope import Scope
+from canonry_engine.timeline.fitting import fitted
 
 
 async def impersonate(scope: Scope, hint: str) -> str:
@@ -15,14 +17,20 @@ async def impersonate(scope: Scope, hint: str) -> str:
     if hint:
         check_text(hint, engine.settings.limits, "hint")
 
-    async def draft(model: Model) -> str:
-        window = Window(model.route.model, model.route.prompt_tokens)
+    pieces: list[str] = []
+
+    async def prepare(model: Model, scale: float | None) -> Prepared:
+        window = Window(model.route.model, model.route.prompt_tokens, scale)
         async with scope.view() as view:
             direction = Direction(note=hint, trigger="impersonate")
             context = await build_context(engine, view, window, direction)
-        gate = ReplyGate(view.story.persona.name)
-        stream = model.stream(model.request(context.messages))
-        pieces = [gate.feed(piece) async for piece in stream if isinstance(piece, str)]
-        return "".join([*pieces, gate.close()]).strip()
+        return Prepared(context, view.story.persona.name, view.story.version, None)
 
-    return await (await Model.of(scope, "impersonate")).or_fallback(draft)
+    async def draft(model: Model, prepared: Prepared) -> None:
+        gate = ReplyGate(prepared.writer)
+        stream = model.stream(model.request(prepared.context.messages))
+        pieces[:] = [gate.feed(piece) async for piece in stream if isinstance(piece, str)]
+        pieces.append(gate.close())
+
+    await fitted(await Model.of(scope, "impersonate"), prepare, draft, shown=lambda: False)
+    return "".join(pieces).strip()
