@@ -1,25 +1,38 @@
 import type { Dashboard } from "../api/types";
-import { count, figure } from "../ui/wording";
+import { capitalised, count, dollars, figure } from "../ui/wording";
 
-export function Models({ models }: { models: Dashboard["models"] }) {
+type Use = Dashboard["models"][number];
+
+export function Models({ models }: { models: Use[] }) {
   return (
     <section className="stack tight" aria-label="Models">
       <h2>Models</h2>
-      {models.length === 0 && <p className="quiet small">None was called in this period.</p>}
+      <p className="quiet small">
+        {models.length === 0 ? "None was called in this period." : `In all: ${costOf(models)}`}
+      </p>
       <ul className="ruled">
-        {models.map(({ model, calls, failed_calls, prompt_tokens, reply_tokens, cache_share }) => (
-          <li key={model} className="row figures">
-            <p className="figures-name">{model}</p>
+        {models.map((use) => (
+          <li key={use.model} className="row figures">
+            <p className="figures-name">{use.model}</p>
             <p className="grow quiet small">
-              {count(calls, "call")}, {figure(failed_calls)} failed. {count(prompt_tokens, "token")}{" "}
-              read and {figure(reply_tokens)} written.{" "}
-              {cache_share === null
+              {count(use.calls, "call")}, {figure(use.failed_calls)} failed.{" "}
+              {count(use.prompt_tokens, "token")} read and {figure(use.reply_tokens)} written.{" "}
+              {use.cache_share === null
                 ? "Its server does not say what it cached."
-                : `${Math.round(cache_share * 100)}% came from its cache.`}
+                : `${Math.round(use.cache_share * 100)}% came from its cache.`}{" "}
+              {capitalised(costOf([use]))}
             </p>
           </li>
         ))}
       </ul>
     </section>
   );
+}
+
+function costOf(uses: Use[]): string {
+  if (uses.every(({ cost }) => cost === null)) return "the cost is not known.";
+  const total = dollars(uses.reduce((sum, { cost }) => sum + (cost ?? 0), 0));
+  const unpriced = uses.reduce((sum, { unpriced_calls }) => sum + unpriced_calls, 0);
+  if (unpriced === 0) return `${total}.`;
+  return `at least ${total}, as the cost of ${count(unpriced, "call")} is not known.`;
 }

@@ -10,7 +10,7 @@ import { useCharacters } from "../characters/characters";
 import { OpenDemo } from "../demo/Demo";
 import { ImportWarnings } from "../imports/ImportNotes";
 import { FirstModel } from "../models/FirstModel";
-import { useRoutes } from "../models/models";
+import { useRoutes } from "../models/routes";
 import { Cover } from "../shell/Cover";
 import { begin } from "../story/StartStory";
 import { isComposing } from "../ui/keys";

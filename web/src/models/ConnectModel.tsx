@@ -6,9 +6,10 @@ import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { ProblemNote } from "../ui/ProblemNote";
 import { count } from "../ui/wording";
-import { ModelField } from "./ModelField";
-import { narrateWith, type Offered, refreshModels, useProviders } from "./models";
+import { firstToTry, ModelField } from "./ModelField";
+import { refreshModels, useProviders } from "./models";
 import { PRESETS, type Preset, type PresetName } from "./presets";
+import { putRoute } from "./routes";
 
 type Props = {
   onDone?: () => void;
@@ -37,7 +38,7 @@ export function ConnectModel({ onDone, onSkip, eager, providerOnly }: Props) {
     mutationFn: () => ask(api.POST("/api/v1/providers/test", { body: server })),
   });
   const save = useMutation({
-    mutationFn: async ({ model, offered }: { model: string; offered: Offered }) => {
+    mutationFn: async (model: string) => {
       const name = presetName === "other" ? hostOf(server.base_url) : preset.label;
       const known = providers.data?.find(
         ({ kind, base_url }) => kind === server.kind && base_url === server.base_url,
@@ -50,7 +51,7 @@ export function ConnectModel({ onDone, onSkip, eager, providerOnly }: Props) {
             })
           : api.POST("/api/v1/providers", { body: { name, ...server } }),
       );
-      if (!providerOnly) await narrateWith(id, model, offered);
+      if (!providerOnly) await putRoute("narrate", { provider_id: id, model });
     },
     onError: refreshModels,
     onSuccess: () => refreshModels().then(onDone),
@@ -59,8 +60,8 @@ export function ConnectModel({ onDone, onSkip, eager, providerOnly }: Props) {
   function connect() {
     test.mutate(undefined, {
       onSuccess({ items: offered }) {
-        const model = offered.find(({ id }) => !/embed/i.test(id))?.id;
-        if (eager && model && !server.api_key) save.mutate({ model, offered });
+        const model = firstToTry(offered);
+        if (eager && model && !server.api_key) save.mutate(model);
       },
     });
   }
@@ -74,11 +75,7 @@ export function ConnectModel({ onDone, onSkip, eager, providerOnly }: Props) {
   const models = test.data?.items;
   const saveLabel = providerOnly ? "Add provider" : "Use this model";
   return (
-    <Form
-      onSubmit={(read) =>
-        models ? save.mutate({ model: read("model"), offered: models }) : connect()
-      }
-    >
+    <Form onSubmit={(read) => (models ? save.mutate(read("model")) : connect())}>
       <Choices
         label="Where does the model run?"
         options={OPTIONS}

@@ -5,7 +5,9 @@ import { SelectField } from "../ui/Field";
 import { ProblemNote } from "../ui/ProblemNote";
 import { count } from "../ui/wording";
 import { ConnectModel } from "./ConnectModel";
-import { narrateWith, refreshModels, useOfferedModels } from "./models";
+import { ModelOptions } from "./ModelField";
+import { refreshModels, useOfferedModels } from "./models";
+import { putRoute } from "./routes";
 
 export function FirstModel({ route }: { route?: Route }) {
   const [reopened, setReopened] = useState(false);
@@ -17,10 +19,9 @@ export function FirstModel({ route }: { route?: Route }) {
 function Connected({ route, onChange }: { route: Route; onChange: () => void }) {
   const offered = useOfferedModels(route.provider_id);
   const choosing = useMutation({
-    mutationFn: (model: string) => narrateWith(route.provider_id, model, offered.data),
+    mutationFn: (model: string) => putRoute("narrate", { provider_id: route.provider_id, model }),
     onSettled: refreshModels,
   });
-  const names = new Set([route.model, ...(offered.data ?? []).map(({ id }) => id)]);
   return (
     <div className="stack tight">
       <SelectField
@@ -28,9 +29,7 @@ function Connected({ route, onChange }: { route: Route; onChange: () => void }) 
         value={choosing.isPending ? choosing.variables : route.model}
         onChange={({ target }) => choosing.mutate(target.value)}
       >
-        {[...names].sort().map((name) => (
-          <option key={name}>{name}</option>
-        ))}
+        <ModelOptions models={offered.data ?? []} current={route.model} />
       </SelectField>
       <ProblemNote problem={choosing.error ?? offered.error} />
       <div className="offer">

@@ -53,7 +53,7 @@ function ProviderRow({ provider }: { provider: Provider }) {
         <span className="one-line quiet small">
           {provider.base_url}
           {provider.has_key && " · key saved"}
-          {` · ${count(provider.concurrent_calls, "call")} at once`}
+          {provider.limit_is_set && ` · ${count(provider.concurrent_calls, "call")} at once`}
         </span>
       </span>
       <button
@@ -73,13 +73,11 @@ function EditProvider({ provider, onClose }: { provider: Provider; onClose: () =
   const onSuccess = () => refreshModels().then(onClose);
   const save = useMutation({
     mutationFn: (read: Read) => {
-      const atOnce = Number(read("at-once"));
       const body = {
         name: read("name"),
         base_url: read("url"),
         api_key: read("key") || undefined,
-        // Unless the player has chosen one, the number goes on following the address.
-        concurrent_calls: atOnce === provider.concurrent_calls ? undefined : atOnce,
+        concurrent_calls: Number(read("at-once")),
       };
       return ask(api.PATCH("/api/v1/providers/{provider_id}", { params, body }));
     },
@@ -89,7 +87,7 @@ function EditProvider({ provider, onClose }: { provider: Provider; onClose: () =
     mutationFn: () => ask(api.DELETE("/api/v1/providers/{provider_id}", { params })),
     onSuccess,
   });
-  const question = `Remove ${provider.name}? Its key and the routes to it are deleted for good.`;
+  const question = `Remove ${provider.name}? Its key and the routes to it are deleted for good. A story that has it as its own goes back to the server’s models.`;
 
   return (
     <Form onSubmit={save.mutate}>
@@ -112,12 +110,12 @@ function EditProvider({ provider, onClose }: { provider: Provider; onClose: () =
       <Field
         label="Calls at once"
         name="at-once"
-        hint="How many requests this server can work on together. At 1, background work waits for a pause in play, so that it never holds up a reply. Default: 1 on your own machine or network, and 5 elsewhere."
+        hint="The most requests that this server is sent together. Others wait, and replies go first. Left empty, replies never wait, and background work takes the number to be 1 on your own machine or network, and 5 elsewhere."
         type="number"
         min={1}
         max={1000}
-        required
-        defaultValue={provider.concurrent_calls}
+        placeholder="Automatic"
+        defaultValue={provider.limit_is_set ? provider.concurrent_calls : ""}
       />
       <ProblemNote problem={save.error ?? remove.error} />
       <div className="row">

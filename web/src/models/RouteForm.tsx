@@ -1,48 +1,56 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, ask } from "../api/client";
 import type { Provider, Route } from "../api/types";
 import { Field, SelectField } from "../ui/Field";
 import { Form, type Read } from "../ui/Form";
 import { ProblemNote } from "../ui/ProblemNote";
-import { ModelField } from "./ModelField";
-import { DEFAULT_CONTEXT_TOKENS, refreshModels, useOfferedModels } from "./models";
+import { FallbackFields, readFallback } from "./FallbackFields";
+import { ContextSize, ProvidersModel, readChoice } from "./ModelChoice";
+import { refreshModels } from "./models";
+import { PriceFields, savePrices } from "./PriceFields";
+import { Refusals } from "./Refusals";
+import { putRoute, removeRoute, type Task } from "./routes";
 import { readSamplers, SamplerFields } from "./Samplers";
 
 type Props = {
-  task: Route["task"];
+  task: Task;
+  storyId?: string;
   title: string;
   purpose: string;
   /** What does this task when it has no route. Without one, a route is required. */
-  fallback?: string;
+  otherwise?: string;
   route?: Route;
   providers: Provider[];
 };
 
-export function RouteForm({ task, title, purpose, fallback, route, providers }: Props) {
+export function RouteForm({ task, storyId, title, purpose, otherwise, route, providers }: Props) {
   const [chosen, setChosen] = useState<string>();
   const [edited, setEdited] = useState(false);
   const wanted = providers.find(({ id }) => id === (chosen ?? route?.provider_id));
-  const provider = wanted ?? (fallback ? undefined : providers[0]);
+  const provider = wanted ?? (otherwise ? undefined : providers[0]);
 
   const save = useMutation({
     mutationFn: async (read: Read) => {
-      const params = { path: { task } };
       if (provider) {
         const body = {
-          provider_id: provider.id,
-          model: read("model"),
-          context_tokens: read("context") ? Number(read("context")) : undefined,
-          reply_tokens: read("reply") ? Number(read("reply")) : undefined,
-          samplers: readSamplers(read),
+          ...readChoice(read, "first", provider.id),
+          ...readSamplers(read),
+          reply_tokens: Number(read("reply")) || undefined,
+          thinking: read("thinking") === "on",
+          fallback: readFallback(read),
         };
-        await ask(api.PUT("/api/v1/routes/{task}", { params, body }));
+        if (route) await savePrices(read, "first", route);
+        if (route?.fallback && body.fallback) await savePrices(read, "fallback", route.fallback);
+        await putRoute(task, body, storyId);
       } else if (route) {
-        await ask(api.DELETE("/api/v1/routes/{task}", { params }));
+        await removeRoute(task, storyId);
       }
       await refreshModels();
     },
-    onSuccess: () => setEdited(false),
+    onSuccess: () => {
+      setChosen(undefined);
+      setEdited(false);
+    },
   });
 
   return (
@@ -56,14 +64,16 @@ export function RouteForm({ task, title, purpose, fallback, route, providers }: 
         value={provider?.id ?? ""}
         onChange={({ target }) => setChosen(target.value)}
       >
-        {fallback && <option value="">{fallback}</option>}
+        {otherwise && <option value="">{otherwise}</option>}
         {providers.map(({ id, name }) => (
           <option key={id} value={id}>
             {name}
           </option>
         ))}
       </SelectField>
-      {provider && <RouteFields provider={provider} route={route} />}
+      {provider && (
+        <RouteFields task={task} providerId={provider.id} route={route} providers={providers} />
+      )}
       <ProblemNote problem={save.error} />
       {(provider || edited || save.isSuccess) && (
         <div className="row">
@@ -83,27 +93,17 @@ export function RouteForm({ task, title, purpose, fallback, route, providers }: 
   );
 }
 
-function RouteFields({ provider, route }: { provider: Provider; route?: Route }) {
-  const offered = useOfferedModels(provider.id);
-  const current = route?.provider_id === provider.id ? route.model : undefined;
+type FieldsProps = Pick<Props, "task" | "route" | "providers"> & { providerId: string };
+
+function RouteFields({ task, providerId, route, providers }: FieldsProps) {
+  const narrates = task === "narrate";
   return (
     <>
-      <ModelField
-        key={provider.id}
-        models={offered.data ?? (offered.isPending && current ? [{ id: current }] : [])}
-        current={current}
-      />
-      <ProblemNote title="The models could not be listed." problem={offered.error} />
+      <ProvidersModel as="first" providerId={providerId} saved={route} />
+      {route && <Refusals of={route} />}
+      {route?.fallback && <Refusals of={route.fallback} />}
       <div className="fields">
-        <Field
-          name="context"
-          label="Context size"
-          hint="Tokens that the model can hold, prompt and reply together."
-          type="number"
-          min={256}
-          placeholder={String(DEFAULT_CONTEXT_TOKENS)}
-          defaultValue={route?.context_tokens ?? ""}
-        />
+        <ContextSize as="first" saved={route} />
         <Field
           name="reply"
           label="Reply size"
@@ -113,8 +113,21 @@ function RouteFields({ provider, route }: { provider: Provider; route?: Route })
           placeholder="Up to 512"
           defaultValue={route?.reply_tokens ?? ""}
         />
+        <SelectField
+          name="thinking"
+          label="Thinking"
+          hint={`It takes time, and counts towards the reply size. Default: ${narrates ? "up to the model" : "off"}.`}
+          defaultValue={(route?.thinking ?? narrates) ? "on" : "off"}
+        >
+          <option value="on">Up to the model</option>
+          <option value="off">Off</option>
+        </SelectField>
       </div>
-      <SamplerFields samplers={route?.samplers} />
+      <div>
+        <SamplerFields route={route} />
+        <FallbackFields providers={providers} saved={route?.fallback} />
+        {route && <PriceFields as="first" of={route} />}
+      </div>
     </>
   );
 }

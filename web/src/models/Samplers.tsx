@@ -1,6 +1,9 @@
-import type { Samplers } from "../api/types";
-import { Field, TextField } from "../ui/Field";
+import { useState } from "react";
+import type { Route, Samplers } from "../api/types";
+import { Field, SelectField, TextField } from "../ui/Field";
 import type { Read } from "../ui/Form";
+import { capitalised } from "../ui/wording";
+import { useSamplerPresets } from "./models";
 
 type Numeric = Exclude<keyof Samplers, "stop">;
 
@@ -15,11 +18,29 @@ const NUMBERS: [Numeric, string, string][] = [
   ["seed", "Seed", "The same seed and prompt give the same reply."],
 ];
 
-export function SamplerFields({ samplers = {} }: { samplers?: Samplers }) {
+export function SamplerFields({ route }: { route?: Route }) {
+  const samplers = route?.samplers ?? {};
+  const presets = useSamplerPresets().data ?? [];
+  const [chosen, setChosen] = useState<string>(route?.preset ?? "");
+  const preset = presets.find(({ name }) => name === chosen);
   return (
     <details>
-      <summary>Samplers</summary>
+      <summary>Samplers{route?.preset && `: ${route.preset}`}</summary>
       <div className="stack">
+        <input type="hidden" name="preset" value={chosen} />
+        <SelectField
+          label="Preset"
+          hint={`${preset?.description ?? ""} Whatever you fill in below goes before it.`}
+          value={chosen}
+          onChange={({ target }) => setChosen(target.value)}
+        >
+          <option value="">None</option>
+          {presets.map(({ name }) => (
+            <option key={name} value={name}>
+              {capitalised(name)}
+            </option>
+          ))}
+        </SelectField>
         <div className="fields">
           {NUMBERS.map(([name, label, hint]) => (
             <Field
@@ -29,7 +50,7 @@ export function SamplerFields({ samplers = {} }: { samplers?: Samplers }) {
               hint={hint}
               type="number"
               step="any"
-              placeholder="Server’s default"
+              placeholder={String(preset?.samplers[name] ?? "Server’s default")}
               defaultValue={samplers[name] ?? ""}
             />
           ))}
@@ -47,11 +68,12 @@ export function SamplerFields({ samplers = {} }: { samplers?: Samplers }) {
   );
 }
 
-export function readSamplers(read: Read): Samplers {
+export function readSamplers(read: Read): Pick<Route, "preset" | "samplers"> {
   const numbers = NUMBERS.filter(([name]) => read(name)).map(([name]) => [name, +read(name)]);
   const stop = read("stop").split(/\r?\n/).filter(Boolean);
-  return {
+  const samplers = {
     ...Object.fromEntries(numbers),
     stop: stop.length ? stop.map((phrase) => phrase.replaceAll("\\n", "\n")) : undefined,
   };
+  return { preset: (read("preset") || null) as Route["preset"], samplers };
 }

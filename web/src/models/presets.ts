@@ -11,6 +11,7 @@ export const PRESETS = {
   ollama: { label: "Ollama", kind: "ollama", address: "http://127.0.0.1:11434" },
   lmStudio: { label: "LM Studio", kind: "openai", address: "http://127.0.0.1:1234/v1" },
   llamaCpp: { label: "llama.cpp", kind: "openai", address: "http://127.0.0.1:8080/v1" },
+  vLlm: { label: "vLLM", kind: "openai", address: "http://127.0.0.1:8000/v1" },
   koboldCpp: { label: "KoboldCpp", kind: "openai", address: "http://127.0.0.1:5001/v1" },
   openRouter: {
     label: "OpenRouter",
@@ -19,6 +20,24 @@ export const PRESETS = {
     needsKey: true,
   },
   openAi: { label: "OpenAI", kind: "openai", address: "https://api.openai.com/v1", needsKey: true },
+  venice: {
+    label: "Venice",
+    kind: "openai",
+    address: "https://api.venice.ai/api/v1",
+    needsKey: true,
+  },
+  anthropic: {
+    label: "Anthropic",
+    kind: "anthropic",
+    address: "https://api.anthropic.com",
+    needsKey: true,
+  },
+  gemini: {
+    label: "Gemini",
+    kind: "gemini",
+    address: "https://generativelanguage.googleapis.com",
+    needsKey: true,
+  },
   other: { label: "Other", kind: "openai", address: "" },
 } satisfies Record<string, Preset>;
 

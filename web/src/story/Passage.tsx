@@ -8,12 +8,15 @@ import { Prose } from "../prose/Prose";
 import { Editor } from "../timeline/Editor";
 import { MessageFooter } from "../timeline/MessageFooter";
 import { RollLine } from "../timeline/RollLine";
+import { Reasoning } from "./Reasoning";
 
 type Props = {
   person: Person;
   isPlayer: boolean;
   named: boolean;
   text: string;
+  /** As it was streamed. */
+  reasoning?: string;
   /** Absent while the text is a reply that has not been stored. */
   message?: Message;
   writing?: Turn["kind"];
@@ -34,6 +37,7 @@ export const Passage = memo(function Passage(props: Props) {
     isPlayer,
     named,
     text,
+    reasoning,
     message,
     writing,
     editing,
@@ -86,6 +90,9 @@ export const Passage = memo(function Passage(props: Props) {
             </span>
           )}
         </header>
+      )}
+      {(message ? message.has_reasoning : reasoning) && (
+        <Reasoning message={message} streamed={reasoning} isThinking={Boolean(writing) && !text} />
       )}
       {message && editing ? (
         <Editor key={message.id} message={message} />

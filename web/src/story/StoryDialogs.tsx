@@ -23,6 +23,7 @@ import { Acting } from "./acts";
 import { NoteDialog } from "./NoteDialog";
 
 const StoryLoreDialog = lazy(() => import("../lore/StoryLoreDialog"));
+const StoryModelsDialog = lazy(() => import("../models/StoryModelsDialog"));
 
 export function StoryDialogs({ story }: { story: Story }) {
   const { dialog, prompt, turn, inspect, erase } = useView();
@@ -36,6 +37,7 @@ export function StoryDialogs({ story }: { story: Story }) {
       {dialog === "front-end" && <FrontEndDialog story={story} />}
       {dialog === "note" && <NoteDialog story={story} />}
       <Suspense>{dialog === "lore" && <StoryLoreDialog story={story} />}</Suspense>
+      <Suspense>{dialog === "models" && <StoryModelsDialog story={story} />}</Suspense>
       {dialog === "rating" && <RatingDialog story={story} />}
       {dialog === "players" && <PlayersDialog story={story} />}
       {erase && <EraseMessage story={story} messageId={erase} />}

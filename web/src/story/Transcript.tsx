@@ -15,7 +15,7 @@ import { Passage } from "./Passage";
 import { othersNamed, personIn } from "./stories";
 import { TurnFailure, useDismissedTurn } from "./TurnFailure";
 import type { Line, Timeline } from "./timeline";
-import { continued, useReplyText } from "./turns";
+import { continued, useStreamed } from "./turns";
 import { useJump } from "./useJump";
 
 type Props = { story: Story; timeline: Timeline; memories?: Memory[]; margin: Panel };
@@ -27,7 +27,7 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
   const newest = messages.at(-1);
   const quotes = useMemo(() => quotesByMessage(memories ?? []), [memories]);
   const sessions = useSessions(story.id, view.until, messages[0]?.session).data ?? [];
-  const streamed = useReplyText(story.id, story.last_turn);
+  const { text: streamed, reasoning } = useStreamed(story.id, story.last_turn);
   const edits = useEdits(story.id);
   useJump(timeline, memories !== undefined, margin);
 
@@ -62,6 +62,7 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
         key={`after ${message.parent_id}`}
         {...speaker(rewriting?.speaker_id ?? message.speaker_id, before)}
         text={text}
+        reasoning={rewriting || message.id === story.last_turn?.reply_id ? reasoning : undefined}
         heardBy={heardBy(message)}
         message={rewriting ? undefined : message}
         writing={rewriting?.kind}
@@ -122,6 +123,7 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
           key={`after ${newest?.id ?? null}`}
           {...speaker(turn.speaker_id, isUnused ? undefined : newest)}
           text={turn.failure?.partial_text ?? streamed}
+          reasoning={reasoning}
           heardBy={whisper && heardBy({ ...whisper, speaker_id: turn.speaker_id })}
           writing={turn.failure ? undefined : "reply"}
         />,

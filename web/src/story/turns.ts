@@ -86,9 +86,11 @@ function showReply(storyId: string, turnId: string, reply: Message): void {
   showMessage(storyId, reply);
 }
 
-/** The text of a turn's reply so far. It stays after the turn ends, until the next one begins. */
-export function useReplyText(storyId: string, turn: Turn | null): string {
-  const [reply, setReply] = useState({ turnId: "", text: "" });
+const NOTHING = { turnId: "", text: "", reasoning: "" };
+
+/** A turn's reply so far. It stays after the turn ends, until the next one begins. */
+export function useStreamed(storyId: string, turn: Turn | null) {
+  const [reply, setReply] = useState(NOTHING);
   const turnId = turn?.state === "running" ? turn.id : undefined;
 
   useEffect(() => {
@@ -97,20 +99,25 @@ export function useReplyText(storyId: string, turn: Turn | null): string {
     let timer: number | undefined;
 
     const follow = () => {
-      let text = "";
+      let soFar = { ...NOTHING, turnId };
       source = new EventSource(`/api/v1/stories/${storyId}/turns/${turnId}/stream`);
       const end = () => {
         source.close();
         refreshStory(storyId);
       };
-      source.addEventListener("token", ({ data }) => {
-        text += JSON.parse(data).text;
-        const soFar = { turnId, text };
+      const grow = (part: "text" | "reasoning", { data }: MessageEvent) => {
+        const grown = { ...soFar, [part]: soFar[part] + JSON.parse(data).text };
+        soFar = grown;
         // A reopened stream starts from the top, and must catch up unseen.
-        setReply((shown) =>
-          shown.turnId === turnId && shown.text.length > soFar.text.length ? shown : soFar,
-        );
-      });
+        setReply((shown) => {
+          if (shown.turnId !== turnId) return grown;
+          return shown[part].length > grown[part].length
+            ? shown
+            : { ...shown, [part]: grown[part] };
+        });
+      };
+      source.addEventListener("reasoning", (event) => grow("reasoning", event));
+      source.addEventListener("token", (event) => grow("text", event));
       source.addEventListener("reply", ({ data }) => {
         showReply(storyId, turnId, JSON.parse(data));
         end();
@@ -130,5 +137,5 @@ export function useReplyText(storyId: string, turn: Turn | null): string {
     };
   }, [storyId, turnId]);
 
-  return reply.turnId === turn?.id ? reply.text : "";
+  return reply.turnId === turn?.id ? reply : NOTHING;
 }

@@ -2,6 +2,7 @@ import {
   Activity,
   BookMarked,
   CircleHelp,
+  Cpu,
   Download,
   Eye,
   FileText,
@@ -52,7 +53,7 @@ export function useStoryActions(
 ) {
   const { act } = useActs();
   const isLooking = useIsLooking();
-  const { user, isAdult, owns } = useRights();
+  const { user, isAdmin, isAdult, owns } = useRights();
   const tabs = useTabs();
   const only = (isOffered: boolean, ...offered: Action[]) => (isOffered ? offered : []);
   const opens = (dialog: View["dialog"]) => () =>
@@ -96,6 +97,7 @@ export function useStoryActions(
         run: () => navigate(`/stories/${story.id}/canon`),
       },
     ),
+    ...only(isAdmin, { label: "Models for this story", icon: <Cpu />, run: opens("models") }),
   ];
   const inspecting: Action[] = [
     ...only(isAdult, {

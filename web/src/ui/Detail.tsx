@@ -14,10 +14,15 @@ const LABELS: Record<string, string> = {
   reply_tokens: "reply size",
 };
 
+const UNMARKED = /(?<!`)\b(concurrent_calls|context_tokens|reply_tokens)\b(?!`)/g;
+
 /** A sentence from the server, in which backticks mark fields and commands. */
 export function Detail({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((part, index) => {
-    if (index % 2 === 0) return part;
-    return Object.hasOwn(LABELS, part) ? LABELS[part] : <code key={index}>{part}</code>;
-  });
+  return text
+    .replace(UNMARKED, "`$&`")
+    .split(/`([^`]+)`/)
+    .map((part, index) => {
+      if (index % 2 === 0) return part;
+      return Object.hasOwn(LABELS, part) ? LABELS[part] : <code key={index}>{part}</code>;
+    });
 }

@@ -37,6 +37,7 @@ export type View = {
     | "lore"
     | "rating"
     | "players"
+    | "models"
     | "calls"
     | "sessions"
     | "branches"

@@ -6,6 +6,16 @@ export function figure(amount: number): string {
   return amount.toLocaleString(LOCALE);
 }
 
+/** A call can cost far less than a cent, and must not read as free. */
+export function dollars(amount: number): string {
+  const places = amount > 0 ? Math.min(Math.max(2, 1 - Math.floor(Math.log10(amount))), 20) : 2;
+  return amount.toLocaleString(LOCALE, {
+    style: "currency",
+    currency: "USD",
+    maximumFractionDigits: places,
+  });
+}
+
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${figure(amount)} ${amount === 1 ? one : many}`;
 }

@@ -14,8 +14,8 @@ export function CallsDialog({ story }: { story: Story }) {
     <ViewDialog title={TITLE}>
       <p className="quiet small">
         {calls.data?.length === 0
-          ? "Each call that this story makes to a model will be listed here, with its tokens and time."
-          : "Newest first. Tokens are shown where the model’s server counted them."}
+          ? "Each call that this story makes to a model will be listed here, with its tokens, cost and time."
+          : "Newest first. Tokens are shown where the model’s server counted them, and cost where prices are known."}
       </p>
       <Loaded query={calls}>
         {(all) => (
