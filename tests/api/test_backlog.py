@@ -45,7 +45,7 @@ def test_a_long_import_finishes_on_a_small_model_that_fails_every_third_call(api
     assert story.items("/jobs") == []
     assert story.memories() == [BORN["fact"]]
     outcomes = {call["outcome"] for call in story.items("/calls", limit=1_000)}
-    assert outcomes == {"complete", "model_error", "cancelled"}
+    assert outcomes == {"complete", "cancelled"}  # Each failure was cured within its call.
     assert sum(chapter["messages"] for chapter in story.items("/chapters")) == 1_999
     after_the_turn = model.requests[model.requests.index(narrations(model)[0]) + 1 :]
     assert "Are you there?" in next(call for call in after_the_turn if call.structured).text

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.conduct import KNOTS, reply, seed, skill, studying
 from tests.support.facts import narrations
-from tests.support.model_server import Fail, Hold, Reply
+from tests.support.model_server import TRIES, Fail, Hold, Reply
 from tests.support.waiting import wait_until
 
 DEBT = "Wren owes Mira an oar."
@@ -69,7 +69,8 @@ def test_it_is_off_by_default_and_keeps_quiet_hours_and_the_daily_cap(idle, stac
 
 def test_a_call_that_fails_or_loses_its_lease_still_writes_one_message(idle, stack, model):
     story, hold = idle, Hold()
-    model.replies.extend([Fail(503, "Loading."), Reply(hold, "The first."), "The second."])
+    model.replies.extend([Fail(503, "Loading.")] * TRIES)
+    model.replies.extend([Reply(hold, "The first."), "The second."])
     switch_on(story, stack)
     hold.reached.wait()
     stack.sql("UPDATE jobs SET lease_id = 'another', held_until = now() WHERE kind = 'initiate'")

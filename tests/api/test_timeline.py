@@ -7,7 +7,7 @@ import pytest
 from tests.support.api import until
 from tests.support.cards import card_json
 from tests.support.facts import extractions, fact, narrations, proposing, scene, thread
-from tests.support.model_server import Fail, Hold, Reply
+from tests.support.model_server import TRIES, Fail, Hold, Reply
 
 BURNS = "I burn the map. The fire spreads to the curtains. I promise to draw a fresh chart."
 BURNING = proposing(
@@ -124,7 +124,7 @@ def test_feedback_reaches_one_reply_and_is_never_remembered(story, model):
 
 
 def test_a_failed_regeneration_leaves_the_timeline_alone_and_can_be_retried(story, model):
-    model.replies.extend(["One.", "Two.", Fail(500), "Uno."])
+    model.replies.extend(["One.", "Two.", *[Fail(500)] * TRIES, "Uno."])
     first = story.turn("A.")["reply"]
     story.turn("B.")
 

@@ -1,6 +1,6 @@
 from tests.support.conduct import Habit, reply, seed, skill, studying
 from tests.support.facts import fact, feeling, moves, preference, proposing, scene, thread
-from tests.support.model_server import Fail
+from tests.support.model_server import TRIES, Fail
 from tests.support.waiting import wait_until
 
 OWNS = "I keep a heron named Pike"
@@ -54,7 +54,7 @@ def play_everything(api, model):
     story.patch("/policy", echo_weight=1)
     story.post("/policy/revert")
     story.patch("/settings", narrator=True, authors_note="Dwell on the heron.")
-    model.replies.append(Fail(500, "The heron broke it."))
+    model.replies.extend([Fail(500, "The heron broke it.")] * TRIES)
     story.refused("POST", "/turns", {"text": "And the heron?"})
     story.settle()
     return story
