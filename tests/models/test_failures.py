@@ -61,6 +61,7 @@ CASES = [
     ("empty_reply", False, Reply()),
     ("empty_reply", False, Reply(" ", "\n", "\0")),
     ("model_error", False, Fail(500)),
+    ("model_error", False, Fail(404, "No endpoints found matching your data policy.")),
     ("error_in_reply", False, Fail(200, "The GPU fell over.")),
     ("moderated", False, Fail(403, "Your input was flagged by moderation.")),
     ("model_error", False, Fail(400, "Unsupported parameter: 'top_k' for this model.")),

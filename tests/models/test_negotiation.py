@@ -105,6 +105,13 @@ async def test_a_server_that_knows_only_openais_fields_costs_one_call_for_each_o
             "low effort",
             '"effort": "low"',
         ),
+        (
+            "anthropic",
+            "`top_p` may only be set to 0.95 or above when thinking is enabled.",
+            "top_p",
+            None,
+            '"type": "disabled"',
+        ),
         ("gemini", "Penalty is not enabled for models/test-model", "presence_penalty", None, ""),
         ("gemini", "* generation_config.top_k: must be below 41", "top_k", None, ""),
         (

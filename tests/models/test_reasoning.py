@@ -11,7 +11,7 @@ from tests.support.model_server import Reply
 
 openai = pytest.mark.parametrize("kind", ["openai"])
 
-KNOWN = {"opening_think_tag": "assumed"}
+KNOWN = {"opening_think_tag": "part of the chat template"}
 
 
 def sort(pieces, out_of_tokens=False, **fields):

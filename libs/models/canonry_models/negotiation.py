@@ -19,6 +19,7 @@ COMPLAINT = re.compile(
     rf"{UNKNOWN.pattern}|unsupported|invalid|deprecated|incompatible|unavailable|must|should|cannot"
     r"|(not|n't|no longer) (\w+ ){0,2}(support|permit|allow|accept|enabled|available|implement)"
     r"|too (many|long|large|big|high|low|small|complex)|range|maximum|at most|expected|failed to"
+    r"|(may|can) only"
 )
 # What follows these is what the server would take, or the request itself.
 BESIDE_THE_POINT = re.compile(

@@ -22,7 +22,7 @@ TAGS = {
 # After a space or a quotation mark, and within a line, it is a word of the story.
 LONE_CLOSE = re.compile(rf"""(?<![ "'`\u201c\u2018]){CLOSE}|{CLOSE}(?=\n)""")
 # In `adjusted`: the model's chat template ends on the opening tag, so no reply has one.
-OPENING_TAG, ASSUMED = "opening_think_tag", "assumed"
+OPENING_TAG, ASSUMED = "opening_think_tag", "part of the chat template"
 
 
 class Sorter:

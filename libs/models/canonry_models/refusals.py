@@ -82,6 +82,8 @@ def _known(
         return failures.context_overflow(server, request, error.message, *sizes)
     if request and NO_MODEL.search(words):
         return failures.no_such_model(server, request)
+    if "no endpoints" in words:  # OpenRouter's 404 for an account's settings, which it explains.
+        return None
     if status in (404, 405, 501) or NO_ROUTE.search(words):
         return failures.wrong_address(server, cause)
     if status in (408, 504, 524):
