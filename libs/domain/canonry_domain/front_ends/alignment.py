@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from canonry_domain.front_ends.comparison import Comparison
+from canonry_domain.front_ends.comparison import MOST_DELETED, Comparison
 from canonry_domain.front_ends.habits import KEPT, Cut, Habits, Unrecorded
 from canonry_domain.front_ends.history import History
 from canonry_domain.front_ends.lines import Said, trimmed
@@ -13,8 +13,6 @@ from canonry_domain.front_ends.purpose import Ending
 from canonry_domain.front_ends.stretch import Stretch
 from canonry_domain.timeline.message import Message
 
-# More than this, missing in a row, were hidden from the prompt or are another branch.
-MOST_DELETED = 10
 STRAYS_KEPT = 4
 
 

@@ -12,6 +12,8 @@ from canonry_domain.timeline.message import Message
 
 # A line that was left out by mistake is put in by writing again what follows it.
 MOST_REWRITTEN = 8
+# More than this, missing in a row, were hidden from the prompt or are another branch.
+MOST_DELETED = 10
 
 
 class Comparison:
@@ -102,8 +104,10 @@ class Comparison:
         return best if best in others and nearness(best)[1] >= ALIKE else None
 
     def _in_a_gap(self, lines: range, messages: range, *, rewritten: bool) -> Pairing:
+        at_the_end = lines.stop == len(self.lines) and messages.stop == len(self.messages)
+        if len(self.missing(messages)) > MOST_DELETED and (rewritten or at_the_end):
+            return {}
         # A new line that ends the history is a new message, whatever went missing before it.
-        at_the_end = lines.stop == len(self.lines)
         final = self.new_lines()[-1:] if at_the_end else []
 
         def worth(line: int, at: int) -> float:
