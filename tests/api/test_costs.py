@@ -13,7 +13,7 @@ def test_a_cost_is_told_or_reckoned_or_unknown_and_a_total_says_when_it_is_parti
     model.models = ["test-model", "listed"]
     model.model_facts["listed"] = priced(3, 15)
     provider, story = api.connect(model), api.story()
-    prices = f"/providers/{provider['id']}/prices?model=listed"
+    prices = f"/providers/{provider['id']}/prices"
 
     def drafted(**usage):
         model.replies.append(Reply("A ", "draft.", **usage))
@@ -26,11 +26,12 @@ def test_a_cost_is_told_or_reckoned_or_unknown_and_a_total_says_when_it_is_parti
     api.put("/routes/narrate", provider_id=provider["id"], model="listed")
     listed = drafted()
     assert listed["cost"] == pytest.approx((listed["prompt_tokens"] * 3 + 2 * 15) / 1e6)
-    api.put(prices, prompt=0, reply=100_000)
+    api.put(prices, model="listed", prompt=0, reply=100_000)
     assert (drafted()["cost"], drafted(cost=1.5)["cost"]) == (0.2, 1.5)
-    api.delete(prices)
+    api.delete(f"{prices}?model=listed")
     assert api.items("/routes")[0]["known"]["prices"]["reply"] == 15
-    assert api.refused("PUT", prices, {"prompt": -1, "reply": 1})["code"] == "invalid_request"
+    negative = {"model": "listed", "prompt": -1, "reply": 1}
+    assert "`prompt`" in api.refused("PUT", prices, negative)["detail"]
 
     total = pytest.approx(1.7 + listed["cost"])
     uses = [(use["cost"], use["unpriced_calls"]) for use in api.get("/dashboard")["models"]]

@@ -48,6 +48,10 @@ def test_a_story_gets_its_own_models_and_shows_what_they_think_refuse_and_cost(
     page.get_by_text("Reasoning").click()
     expect(page.get_by_text("<b>She lies.</b>")).to_be_visible()
 
+    page.goto(f"{stack.url}/stories/{story.id}?as={story['Mira']}")
+    expect(passages(page)).to_have_count(2)
+    expect(page.get_by_text("Reasoning")).to_have_count(0)
+
     sent, read = narrations(model)[-1].body, extractions(model)[-1].body
     assert (sent["model"], sent["temperature"], read["model"]) == ("tale-70b", 0.8, "tale-8b")
     assert story.items("/routes")[-1]["fallback"]["model"] == "test-model"

@@ -23,7 +23,7 @@ SOUND_BODIES = {
     "merge": {"into_id": "x"},
     "test": {"text": "x"},
     "audits": {"character_id": "x"},
-    "prices": {"prompt": 1, "reply": 1},
+    "prices": {"model": "x", "prompt": 1, "reply": 1},
 }
 # From a version that no story has, the endless stream of changes is refused and does not begin.
 NO_SUCH_VERSION = 999_999_999

@@ -4389,6 +4389,7 @@ export interface components {
         };
         /** NewPrices */
         NewPrices: {
+            model: string;
             prompt: number;
             reply: number;
             cached?: number | null;
@@ -6807,10 +6808,7 @@ export interface operations {
     };
     set_prices: {
         parameters: {
-            query: {
-                /** @description The model's id. */
-                model: string;
-            };
+            query?: never;
             header?: never;
             path: {
                 provider_id: string;

@@ -17,7 +17,7 @@ export function ProvidersModel({ as, saved, providerId }: Props & { providerId: 
   return (
     <>
       <ModelField
-        key={providerId}
+        key={`${providerId} ${current}`}
         label={as === "first" ? "Model" : "Fallback model"}
         name={`${as}-model`}
         models={offered.data ?? meanwhile}

@@ -50,8 +50,9 @@ export function PriceFields({ as, of }: { as: Role; of: RoutedModel }) {
 export async function savePrices(read: Read, as: Role, { provider_id, model, known }: RoutedModel) {
   const typed = (sort: keyof Prices) => read(`${as}-${sort}-price`);
   if (SORTS.every((sort) => typed(sort) === String(known.entered_prices?.[sort] ?? ""))) return;
-  const params = { path: { provider_id }, query: { model } };
+  const path = { provider_id };
   if (!SORTS.some(typed)) {
+    const params = { path, query: { model } };
     await ask(api.DELETE("/api/v1/providers/{provider_id}/prices", { params }));
     return;
   }
@@ -62,6 +63,6 @@ export async function savePrices(read: Read, as: Role, { provider_id, model, kno
   if (prompt == null || reply == null) {
     throw new Problem("invalid_request", "Give prices for both tokens read and tokens written.");
   }
-  const body = { prompt, reply, cached, cache_written };
-  await ask(api.PUT("/api/v1/providers/{provider_id}/prices", { params, body }));
+  const body = { model, prompt, reply, cached, cache_written };
+  await ask(api.PUT("/api/v1/providers/{provider_id}/prices", { params: { path }, body }));
 }

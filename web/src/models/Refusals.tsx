@@ -19,13 +19,12 @@ export function Refusals({ of: { provider_id, model, known } }: { of: RoutedMode
   return (
     <div className="note">
       <p>
-        <bdi>{model}</bdi> refused part of a call, so Canonry adjusts what it sends.
+        From earlier calls, Canonry adjusts these for <bdi>{model}</bdi>:
       </p>
       <ul className="small">
         {refused.map(([field, instead]) => (
           <li key={field}>
-            <code>{field}</code> is {instead ? "sent as " : "left out"}
-            {instead && <code>{instead}</code>}.
+            <code>{field}</code> {instead ? `becomes ${instead}.` : "is left out."}
           </li>
         ))}
         {known.overflows_at && <li>The context is kept to {figure(known.overflows_at)} tokens.</li>}

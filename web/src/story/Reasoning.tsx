@@ -4,6 +4,7 @@ import { useParams } from "wouter";
 import { api, ask, ofMessage } from "../api/client";
 import type { Message } from "../api/types";
 import { ProblemNote } from "../ui/ProblemNote";
+import { useLooking } from "./looking";
 
 type Props = { message?: Message; streamed?: string; isThinking: boolean };
 
@@ -20,6 +21,8 @@ export function Reasoning({ message, streamed, isThinking }: Props) {
     },
     gcTime: 0,
   });
+  // It can give away what its writer knew and the viewer does not.
+  if (useLooking().viewpoint) return null;
   return (
     <details className="reasoning" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>{isThinking ? "Thinking…" : "Reasoning"}</summary>

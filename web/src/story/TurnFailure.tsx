@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { useRights } from "../account/rights";
 import { Problem } from "../api/problem";
 import type { Turn } from "../api/types";
+import { useRoutes } from "../models/routes";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useStored } from "../ui/stored";
 import { retryTurn } from "./turns";
@@ -20,6 +21,7 @@ export function TurnFailure({ storyId, turn, failure }: Props) {
   const retry = useMutation({ mutationFn: () => retryTurn(storyId, turn) });
   const [, dismiss] = useDismissedTurn(storyId);
   const { isAdmin } = useRights();
+  const hasOwnModel = useRoutes(isAdmin, storyId).data?.some(({ task }) => task === "narrate");
   const choices = (
     <div className="row">
       <button
@@ -54,7 +56,10 @@ export function TurnFailure({ storyId, turn, failure }: Props) {
     >
       {choices}
       {isAdmin && (
-        <Link href="/settings" className="button plain">
+        <Link
+          href={hasOwnModel ? `/stories/${storyId}?dialog=models` : "/settings"}
+          className="button plain"
+        >
           {failure.code === "no_route" ? "Connect a model" : "Model settings"}
         </Link>
       )}

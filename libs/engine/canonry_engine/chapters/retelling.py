@@ -9,7 +9,6 @@ from canonry_domain.recall.chunks import sentences
 from canonry_domain.text import one_line
 from canonry_engine.calls import Model
 from canonry_engine.prompts import Prompt
-from canonry_models.failures import ModelFailure
 
 PROMPT = Prompt("chapters/prompt.j2")
 PROMPT_VERSION = 2
@@ -52,15 +51,7 @@ async def retell(model: Model, lines: Sequence[str], tokens: int, attempt: int) 
 
 
 def _tidied(text: str, *, cut_short: bool) -> str:
-    if text.lstrip().startswith("<think>"):
-        text = text.partition("</think>")[2]
     whole = list(sentences(text := text.strip()))
     if cut_short and len(whole) > 1:
         text = text[: whole[-1][0]]
-    if not (text := one_line(text)):
-        raise ModelFailure(
-            "empty_reply",
-            "The model only thought, and wrote no chapter. Raise the route's `reply_tokens`, "
-            "or route `summarise` to another model.",
-        )
-    return text
+    return one_line(text)

@@ -70,6 +70,7 @@ class Model(Struct):
 class NewPrices(Body):
     """US dollars for a million tokens. Without prices of their own, cached ones cost as others."""
 
+    model: Name
     prompt: Price
     reply: Price
     cached: Price | None = None
@@ -146,11 +147,11 @@ async def list_models(caller: TheCaller, provider_id: FromPath[str], page: ThePa
 
 @put("/providers/{provider_id:str}/prices")
 async def set_prices(
-    caller: TheCaller, provider_id: FromPath[str], model: OfModel, data: JSONBody[NewPrices]
+    caller: TheCaller, provider_id: FromPath[str], data: JSONBody[NewPrices]
 ) -> Prices:
     """They go before those that its server lists, and count for calls from now on."""
     prices = shown_as(Prices)(data)
-    await routing.set_prices(caller.engine, provider_id, _named(model), prices)
+    await routing.set_prices(caller.engine, provider_id, as_name(data.model, "model"), prices)
     return prices
 
 
