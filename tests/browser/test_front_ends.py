@@ -5,22 +5,20 @@ from tests.browser.reader import button, choose, faults_of_access, passages
 from tests.support.api import TLS
 
 NO_CLIPBOARD = "delete Navigator.prototype.clipboard"
-AWAIT_PASTE = """() => {
-  pasted = new Promise((got) => (onpaste = (event) => got(event.clipboardData.getData("text"))));
-}"""
+KEEP_PASTES = "document.onpaste = (event) => (window.pasted = event.clipboardData.getData('text'))"
 
 
 def test_what_is_copied_from_the_dialog_plays_the_story_until_it_is_revoked(
     page, stack, story, model
 ):
     page.add_init_script(NO_CLIPBOARD)  # As over plain HTTP.
+    page.add_init_script(KEEP_PASTES)
     page.goto(f"{stack.url}/stories/{story.id}")
     dialog = page.get_by_role("dialog")
 
     def copied(label):
         button(dialog, f"Copy {label}").click()
         expect(button(dialog, f"Copied {label}")).to_be_focused()
-        page.evaluate(AWAIT_PASTE)
         page.keyboard.press("ControlOrMeta+V")
         return page.evaluate("pasted")
 
