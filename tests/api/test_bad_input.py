@@ -11,6 +11,7 @@ from tests.support.routes import operations, sound
 from tests.support.waiting import wait_until
 
 JSON = {"Content-Type": "application/json"}
+LENIENT_UNDER_V1 = ("unstorable_text", "body_too_large")
 
 
 @pytest.mark.parametrize("wrong", ["nope", "%00", "%ED%A0%80", "x" * 5_000, "'%3B--"], ids=range(5))
@@ -50,6 +51,8 @@ def test_every_json_route_explains_a_bad_body(api, model, body, code, names):
         for method, path, operation in operations(api)
         if "application/json" in operation.get("requestBody", {}).get("content", {})
         if body or operation["requestBody"].get("required")
+        # It takes a larger body, any text and unknown fields, as test_completions.py shows.
+        if not (path.startswith("/v1/") and (code in LENIENT_UNDER_V1 or names == "surprise"))
     ]
     assert len(takers) > 10
     for method, path in takers:

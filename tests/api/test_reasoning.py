@@ -1,8 +1,11 @@
 """A model's reasoning reaches the player, and nothing and nobody else."""
 
+import pytest
+
 from tests.support.api import until
 from tests.support.model_server import Hold, Reply, Thought
 from tests.support.stack import dump_of, redis_dump_of
+from tests.support.tavern import Tavern, said
 
 SECRET = "She hides a xylophone."
 
@@ -70,3 +73,21 @@ def test_under_an_enforced_cap_no_reasoning_is_shown_even_from_before(api, story
     assert story.refused("GET", f"/messages/{earlier['id']}/reasoning")["status"] == 404
     assert not any(each["has_reasoning"] for each in story.items("/messages"))
     assert "xylophone" not in dump_of(stack) + redis_dump_of(stack)
+
+
+@pytest.mark.parametrize("way", ["turn", "draft", "front end"])
+def test_reasoning_whose_opening_tag_never_came_is_taken_out_of_the_reply(story, model, way):
+    model.replies.append(
+        Reply(f"{SECRET}\n", "</think>\n", "Mira: Halt." if way == "turn" else "Halt.")
+    )
+    text = {
+        "turn": lambda: story.turn("Hello.")["reply"]["text"],
+        "draft": lambda: story.post("/impersonate")["text"],
+        "front end": lambda: (
+            Tavern(story, model)
+            .post([said("user", "Hello.")])
+            .json()["choices"][0]["message"]["content"]
+        ),
+    }[way]()
+    assert text == "Halt."
+    assert "xylophone" not in str(story.items("/events"))

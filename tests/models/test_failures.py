@@ -111,6 +111,9 @@ async def test_an_overflow_gives_the_sizes_that_the_server_names(caller):
     }.items():
         failure = await caller.failure(Fail(400, said))
         assert (failure.prompt_tokens, failure.context_tokens) == sizes, said
+    told = {"type": "exceed_context_size_error", "n_prompt_tokens": 5012, "n_ctx": 4096}
+    failure = await caller.failure(Fail(400, {"error": {"message": "too long"} | told}))
+    assert (failure.prompt_tokens, failure.context_tokens) == (5012, 4096)
 
 
 def test_the_manual_lists_every_code():

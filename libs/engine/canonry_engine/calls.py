@@ -180,7 +180,7 @@ class Model:
                     finish = item
                 elif isinstance(item, str) and len(text := text + item) > most:
                     break
-        return text[:most], finish
+        return text[finish.misread_chars : most], msgspec.structs.replace(finish, misread_chars=0)
 
     async def _structured(
         self, request: ChatRequest, answer_type: type[T], schema: dict[str, Any] | None = None

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 # Errors are recognised by their start. Some servers go on to echo the whole prompt.
 KEPT_CHARS = 1000
+SIZES = ("n_prompt_tokens", "n_ctx")
 NUMBER = re.compile(r"\d{1,12}(\.\d+)?")
 # Inside a stream, Anthropic gives only the type.
 STATUS_OF_TYPE = {"api_error": 500, "server_error": 500, "overloaded_error": 529}
@@ -47,6 +48,9 @@ def read_error(status: int, body: str, headers: Mapping[str, str]) -> ServerErro
     details = [each for layer in layers for each in _objects(layer.get("details"))]
     delays = (_number(str(each.get("retryDelay")).removesuffix("s")) for each in details)
     wait = _asked_wait(headers)
+    # llama.cpp gives the sizes of an overflow beside its message.
+    sizes = {key: layer[key] for layer in layers for key in SIZES if type(layer.get(key)) is int}
+    message += "".join(f" {key}: {size}" for key, size in sizes.items())
     return ServerError(
         status,
         message[:KEPT_CHARS],

@@ -37,7 +37,8 @@ NO_ROUTE = re.compile(r"unexpected endpoint")
 _COUNT = r"(\d[\d,]{0,11})"
 PROMPT_SIZE = re.compile(
     rf"{_COUNT} (?:in the messages|of text input|input tokens)|(?:resulted in|too long:|request \("
-    rf"|token count \(|keep the first|context limit:|n_keep:|prompt \(length) ?{_COUNT}"
+    rf"|token count \(|keep the first|context limit:|n_keep:|n_prompt_tokens:|prompt \(length)"
+    rf" ?{_COUNT}"
 )
 CONTEXT_SIZE = re.compile(
     r"(?:(?:context|model) (?:length|size|window)(?: is| of)?(?: only)?|tokens allowed|>|n_ctx:)"

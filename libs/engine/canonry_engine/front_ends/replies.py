@@ -22,11 +22,11 @@ Piece = str | Thought | Finish
 
 async def of_turn(scope: Scope, turn: Turn) -> AsyncGenerator[Piece | Turn]:
     """It ends with a Finish, or with the turn if that failed. Hanging up is how a player stops."""
-    sent = 0
+    sent = ""
     try:
         async for item in following.follow_turn(scope, turn):
             if isinstance(item, following.Token):
-                sent = item.offset
+                sent += item.text
                 yield item.text
             elif isinstance(item, following.Reasoning):
                 yield Thought(item.text)
@@ -43,11 +43,13 @@ async def of_turn(scope: Scope, turn: Turn) -> AsyncGenerator[Piece | Turn]:
         reply = await timeline.message(db, scope.story_id, turn.reply_id)
         generated = await timeline.how_generated(db, scope.story_id, reply)
     before = reply.past_texts[-1] if turn.task.kind == "continue" else ""
+    kept, sent = reply.text.removeprefix(before).lstrip(), sent.rstrip()
     # Without Redis no token comes, and the stored reply is all there is.
-    if rest := reply.text.removeprefix(before).lstrip()[sent:]:
+    if rest := kept[len(sent) :]:
         yield rest
+    misread = len(sent) - len(kept) if sent.endswith(kept) else 0
     usage = generated.usage if generated else None
-    yield Finish("length" if reply.finish == "length" else "complete", usage)
+    yield Finish("length" if reply.finish == "length" else "complete", usage, misread)
 
 
 async def off_the_record(scope: Scope, prompting: Prompting) -> AsyncGenerator[Piece | Turn]:

@@ -28,9 +28,8 @@ async def impersonate(scope: Scope, hint: str) -> str:
 
     async def draft(model: Model, prepared: Prepared) -> None:
         gate = ReplyGate(prepared.writer)
-        stream = model.stream(model.request(prepared.context.messages))
-        pieces[:] = [gate.feed(piece) async for piece in stream if isinstance(piece, str)]
-        pieces.append(gate.close())
+        text, _ = await model.text(model.request(prepared.context.messages))
+        pieces[:] = gate.feed(text), gate.close()
 
     await fitted(await Model.of(scope, "impersonate"), prepare, draft, shown=lambda: False)
     return "".join(pieces).strip()

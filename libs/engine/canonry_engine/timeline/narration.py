@@ -97,7 +97,7 @@ async def _write(
 ) -> None:
     most, sent_at = model.scope.engine.settings.limits.message_chars, monotonic()
     reply = progress.begin(Reply(task=turn.task, model=model.route.model, prepared=prepared))
-    gate = prepared.gate(prepared.writer)
+    gate, written = prepared.gate(prepared.writer), ""
     request = prepared.wishes.on(model.request(prepared.context.messages))
     async with aclosing(model.stream(request)) as stream:
         async for item in stream:
@@ -106,8 +106,14 @@ async def _write(
                 reply.reasoning = (reply.reasoning + item.text)[:most]
             elif isinstance(item, Finish):
                 reply.finish, reply.usage = item.reason, item.usage
+                if cut := item.misread_chars:  # It is too late for the stream, but not for the log.
+                    gate = prepared.gate(prepared.writer)
+                    reply.reasoning += written[:cut]
+                    reply.text = gate.feed(written[cut:]) + gate.close()
+                    return
                 reply.text += gate.close()
             else:
+                written += item
                 reply.text += gate.feed(item)
             if len(reply.text) > most:
                 reply.text, reply.finish = reply.text[:most], "length"

@@ -123,7 +123,8 @@ async def _whole(answer: Completion, pieces: Pieces) -> Completion:
     text, reasoning = "", ""
     async for number, piece in pieces:
         if isinstance(piece, Finish):
-            message = ChoiceMessage("assistant", text, reasoning or None)
+            cut = piece.misread_chars
+            message = ChoiceMessage("assistant", text[cut:], reasoning + text[:cut] or None)
             choice = shapes.Choice(index=number, message=message, finish_reason=_reason(piece))
             answer.choices.append(choice)
             answer.usage, text, reasoning = _counted(answer.usage, piece), "", ""
