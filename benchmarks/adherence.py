@@ -14,7 +14,7 @@ from benchmarks.model_server import answers_of, heading, parser, share
 from canonry_domain.context.chat import ChatMessage, Samplers
 from canonry_domain.quotes import mentions
 from canonry_domain.replay.advice import chance_of
-from canonry_engine.context.frame import PROMPT
+from canonry_engine.context.wording import PROMPT
 from canonry_models.calls import ChatRequest, Server
 from canonry_models.client import ModelClient
 

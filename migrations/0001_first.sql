@@ -279,6 +279,7 @@ CREATE TABLE story_heads (
     persona jsonb NOT NULL,
     characters jsonb NOT NULL,
     settings jsonb NOT NULL,
+    scenario jsonb,
     policy jsonb NOT NULL,
     policy_version integer NOT NULL,
     skilled text[] NOT NULL,

@@ -22,6 +22,7 @@ SOUND_BODIES = {
     "share": {"visible_to": []},
     "merge": {"into_id": "x"},
     "test": {"text": "x"},
+    "accuse": {"text": "x"},
     "audits": {"character_id": "x"},
     "prices": {"model": "x", "prompt": 1, "reply": 1},
 }

@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 # At temperature 0 a bad answer would come again word for word.
 RETRY_TEMPERATURE = 0.4
-_AWAITED: set[Purpose] = {"reply", "impersonate", "answer", "audit"}
+_AWAITED: set[Purpose] = {"reply", "impersonate", "answer", "choices", "audit"}
 
 
 @dataclass(frozen=True)

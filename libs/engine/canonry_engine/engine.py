@@ -20,6 +20,7 @@ from canonry_engine.stories.lookout import Lookout
 from canonry_engine.upgrades import Announce, in_the_log, upgrade_stories
 from canonry_engine.vault import Vault
 from canonry_engine.warming import Warming
+from canonry_engine.world.worlds import Worlds
 from canonry_models.client import ModelClient
 from canonry_store.database import Database, Db, Joined, connect
 from canonry_store.live.client import open_redis
@@ -45,6 +46,7 @@ class Engine:
     vault: Vault
     now: Callable[[], datetime]
     ledgers: Ledgers = field(default_factory=Ledgers)
+    worlds: Worlds = field(default_factory=Worlds)
     shelf: Shelf = field(default_factory=Shelf)
     last_read: LastRead = field(default_factory=LastRead)
     importing: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -63,7 +65,7 @@ class Engine:
 
     def forget(self, story_id: str | None) -> None:
         """Drop what this process remembers of one story, or of all."""
-        for kept in self.indexes, self.outlines, self.ledgers:
+        for kept in self.indexes, self.outlines, self.ledgers, self.worlds:
             kept.forget(story_id)
         self.last_read.forget()
         if story_id is None:

@@ -11,6 +11,7 @@ from canonry_domain.ratings import within
 from canonry_domain.stories.story import Story
 from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
+from canonry_engine.world import loops
 from canonry_store import lore_vectors, paths, players, stories
 from canonry_store.database import Db
 from canonry_store.idempotency import IdempotencyKey
@@ -118,11 +119,28 @@ class Scope:
         self, decide: Decide, *, creates: str = "", recheck: Collection[str] = (), wake: bool = True
     ) -> str:
         """Append and wake the workers. Gives `creates`, or the first id of a repeated request."""
+        engine, story_id = self.engine, self.story_id
+
+        async def with_resets(db: Db, story: Story) -> Sequence[Event]:
+            events = await decide(db, story)
+            if not loops.has_loop(story):
+                return events
+            view = View.bare(db, story_id, story)
+            return [*events, *await loops.by_the_players_word(engine, view, events)]
+
+        async def resets_due(db: Db, story: Story, events: Sequence[Event]) -> Sequence[Event]:
+            return (
+                await loops.once_due(engine, db, story_id, story, events)
+                if loops.has_loop(story)
+                else ()
+            )
+
         async with self.engine.database.connection() as db:
             appended = await append(
                 db,
                 self.story_id,
-                decide,
+                with_resets,
+                then=resets_due,
                 author=self.author,
                 at=self.engine.now(),
                 creates=creates,

@@ -97,7 +97,7 @@ async def ids_ruled_on(view: View, *, pins: bool) -> set[str]:
         """
         SELECT about FROM records r WHERE story_id = $1 AND revision IS NULL AND NOT undone AND (
             type IN ('memory.forgotten', 'memory.retconned', 'memory.shared')
-            OR type = 'memory.pinned' AND $2
+            OR type IN ('memory.pinned', 'secret.revealed') AND $2
             OR type = 'memory.written' AND (
                 SELECT payload ->> 'tier' = 'canon' AND $2 OR payload -> 'visible_to' <> 'null'
                 FROM events WHERE story_id = $1 AND version = r.version

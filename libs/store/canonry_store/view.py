@@ -10,11 +10,12 @@ from canonry_domain.company.company import Company
 from canonry_domain.company.events import COMPANY, GRANTS, CompanyChanged, PastGranted
 from canonry_domain.log.event import Recorded
 from canonry_domain.log.record import Placed
-from canonry_domain.stories.story import Story
+from canonry_domain.stories.story import NARRATOR_ID, Story
 from canonry_domain.timeline.events import FRESH_SESSIONS, IDLE_SESSIONS, SessionStarted
-from canonry_domain.timeline.lens import Lens, Path
+from canonry_domain.timeline.lens import Lens, Loops, Path
 from canonry_domain.timeline.message import Message, Spoken
 from canonry_domain.timeline.moment import TAIL_MESSAGES, Moment, on_this_path
+from canonry_domain.world.events import RESETS
 from canonry_store import paths, records, routes
 from canonry_store.database import Db
 from canonry_store.log.tables import MESSAGES
@@ -60,8 +61,14 @@ class View:
     ) -> Self:
         """By default the timeline, as the player sees it."""
         view = cls.bare(db, story_id, story, path)
-        grants = tuple(await view.holding(PastGranted, GRANTS))
-        view = view.looking(grants=grants, viewers=tuple(viewers) or view.lens.viewers)
+        loops, grants = await view._loops(), await view.holding(PastGranted, GRANTS)
+        if loops:  # What someone was told in a past loop is lost with it.
+            grants = [
+                g for g in grants if loops.outlasts(g) or g.event.character_id in loops.remembering
+            ]
+        view = view.looking(
+            grants=tuple(grants), loops=loops, viewers=tuple(viewers) or view.lens.viewers
+        )
         return view.looking(played_depth=await view.played_depth())
 
     def looking(self, **changes: Any) -> Self:
@@ -213,8 +220,11 @@ class View:
         conditions = [self.on_path(args)]
         for viewer in self.lens.viewers if not self.lens.is_players else ():
             through, granted = self.lens.granted(viewer)
+            witnessed = f"{args(viewer)} = ANY(witnesses)"
+            if lost := self.lens.forgotten(viewer):
+                witnessed += f" AND depth NOT BETWEEN {args(lost[0])} AND {args(lost[-1])}"
             conditions.append(
-                f"({args(viewer)} = ANY(witnesses) OR depth <= {args(through)} AND NOT whisper "
+                f"({witnessed} OR depth <= {args(through)} AND NOT whisper "
                 f"OR messages.id = ANY({args(list(granted))}))"
             )
         return " AND ".join(conditions)
@@ -225,6 +235,17 @@ class View:
             SELECT NOT deleted AND revision = r.revision AND {self.known(args)} FROM messages
             WHERE story_id = $1 AND id = r.message_id
         )"""
+
+    async def _loops(self) -> Loops | None:
+        story, playing = self.story, self.story.scenario
+        if not playing or playing.remembered_by is None:
+            return None
+        remembering = frozenset(
+            {story.persona.id, NARRATOR_ID, *story.called(playing.remembered_by)}
+        )
+        resets = tuple(await self.holding(Recorded, RESETS))
+        loops = Loops(after_depth=playing.after_depth, resets=resets, remembering=remembering)
+        return loops if resets else None
 
     def _between(self, args: Arguments, first_depth: int, last_depth: int) -> str:
         depths = f"depth BETWEEN {args(first_depth)} AND {args(last_depth)}"

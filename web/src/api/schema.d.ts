@@ -2274,6 +2274,190 @@ export interface paths {
         patch: operations["change_thread"];
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/world": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get world
+         * @description 409 `no_scenario` if the story has none.
+         */
+        get: operations["get_world"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/world/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List world changes
+         * @description In timeline order, with what the rules made of each.
+         */
+        get: operations["list_world_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/world/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Edit world
+         * @description Set, remove, lock or unlock anything but a secret. Those who are present learn of it.
+         */
+        post: operations["edit_world"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/world/cast": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Join from world
+         * @description One of the world's `people` becomes a character, and joins the cast.
+         */
+        post: operations["join_from_world"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/secrets/{secret_id}/reveal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reveal secret
+         * @description It becomes pinned canon for the player, the narrator and those present.
+         */
+        post: operations["reveal_secret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/secrets/{secret_id}/accuse": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accuse
+         * @description Code checks it against the truth. If it is right, the secret is revealed.
+         */
+        post: operations["accuse"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Skip time
+         * @description The narrator says that time has passed. Deadlines and daily use follow at once.
+         */
+        post: operations["skip_time"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/loop/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reset loop
+         * @description Begin the loop again, at once. Deleting the message that this gives takes it back.
+         */
+        post: operations["reset_loop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/choices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get choices
+         * @description Those that were last offered after the newest message, if any.
+         */
+        get: operations["get_choices"];
+        put?: never;
+        /**
+         * Offer choices
+         * @description Have a model offer some. Pick one with `choice_id` in POST /turns.
+         */
+        post: operations["offer_choices"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stories/{story_id}/skills": {
         parameters: {
             query?: never;
@@ -3215,6 +3399,10 @@ export interface components {
              */
             current_password?: string;
         };
+        /** Accusation */
+        Accusation: {
+            text: string;
+        };
         /** Action */
         Action: {
             id: string;
@@ -3304,7 +3492,7 @@ export interface components {
             at: string;
             correlation_id: string;
             /** @enum {string} */
-            purpose: "reply" | "impersonate" | "answer" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate";
+            purpose: "reply" | "impersonate" | "answer" | "choices" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate";
             provider_id: string;
             model: string;
             /** @description `complete`, `length`, `cancelled` or an error code. */
@@ -3334,15 +3522,15 @@ export interface components {
         };
         /** Change */
         Change: {
-            message_id?: string | null;
-            /** @description Edit the message, instead of deleting it. */
-            text?: string | null;
-            memory_id?: string | null;
-            /**
-             * @description Retcon it, instead of forgetting it.
-             * @enum {null|string}
-             */
-            status?: "true" | "dream" | "alternate-timeline" | "non-canon" | "deleted-scene" | null;
+            part: string;
+            /** @default  */
+            item?: string;
+            /** @default  */
+            field?: string;
+            /** @default 0 */
+            by?: number;
+            /** @default  */
+            to?: string;
         };
         /** ChangedMemory */
         ChangedMemory: {
@@ -3814,7 +4002,7 @@ export interface components {
         /** Item */
         Item: {
             /** @enum {string} */
-            part: "instructions" | "card" | "persona" | "limit" | "trait" | "self_model" | "examples" | "lore" | "note" | "chapter" | "transcript" | "scene" | "thread" | "relationship" | "canon" | "heuristic" | "past" | "recalled" | "recalled_chapter" | "skill" | "preference";
+            part: "instructions" | "scenario" | "card" | "persona" | "limit" | "trait" | "self_model" | "examples" | "lore" | "note" | "chapter" | "transcript" | "notice" | "world" | "scene" | "thread" | "relationship" | "canon" | "heuristic" | "past" | "recalled" | "recalled_chapter" | "skill" | "preference";
             id?: string | null;
             first_id?: string | null;
             last_id?: string | null;
@@ -3853,6 +4041,17 @@ export interface components {
             error_codes: string[];
             has_model: boolean;
             workers: number;
+        };
+        /** Joined */
+        Joined: {
+            action_id: string;
+            character_id: string;
+        };
+        /** Joining */
+        Joining: {
+            name: string;
+            /** @default true */
+            present?: boolean;
         };
         /** Keeping */
         Keeping: {
@@ -4480,7 +4679,9 @@ export interface components {
         };
         /** NewTurn */
         NewTurn: {
-            text: string;
+            text?: string | null;
+            /** @description One of /choices, in place of `text`. */
+            choice_id?: string | null;
             /** @description Who answers: a character's id, or `narrator`. */
             speaker_id?: string | null;
             /** @description Makes it a whisper that only these ids hear. */
@@ -4528,6 +4729,15 @@ export interface components {
         Notice: {
             code: string;
             detail: string;
+        };
+        /** OfferedChoice */
+        OfferedChoice: {
+            id: string;
+            text: string;
+        };
+        /** OfferedChoices */
+        OfferedChoices: {
+            items: components["schemas"]["OfferedChoice"][];
         };
         /** Page[Action] */
         ActionPage: {
@@ -4584,6 +4794,11 @@ export interface components {
             items: components["schemas"]["Memory"][];
             next: string | null;
         };
+        /** Page[RouteSuggestion] */
+        RouteSuggestionPage: {
+            items: components["schemas"]["RouteSuggestion"][];
+            next: string | null;
+        };
         /** Page[Route] */
         RoutePage: {
             items: components["schemas"]["Route"][];
@@ -4592,11 +4807,6 @@ export interface components {
         /** Page[SamplerPreset] */
         SamplerPresetPage: {
             items: components["schemas"]["SamplerPreset"][];
-            next: string | null;
-        };
-        /** Page[Suggestion] */
-        SuggestionPage: {
-            items: components["schemas"]["model_routes_Suggestion"][];
             next: string | null;
         };
         /** Page[Persona] */
@@ -4689,6 +4899,11 @@ export interface components {
             items: components["schemas"]["Job"][];
             next: string | null;
         };
+        /** Page[WorldChange] */
+        WorldChangePage: {
+            items: components["schemas"]["WorldChange"][];
+            next: string | null;
+        };
         /** Page[User] */
         UserPage: {
             items: components["schemas"]["User"][];
@@ -4711,6 +4926,18 @@ export interface components {
             lorebook_ids?: string[] | null;
             /** @description Refuse the edit if this is not current. */
             revision?: number | null;
+        };
+        /** PlannedChange */
+        PlannedChange: {
+            message_id?: string | null;
+            /** @description Edit the message, instead of deleting it. */
+            text?: string | null;
+            memory_id?: string | null;
+            /**
+             * @description Retcon it, instead of forgetting it.
+             * @enum {null|string}
+             */
+            status?: "true" | "dream" | "alternate-timeline" | "non-canon" | "deleted-scene" | null;
         };
         /** PlayedLorebook */
         PlayedLorebook: {
@@ -4953,7 +5180,7 @@ export interface components {
         Presence: {
             character_ids: string[];
             /** @description The extractor's. They change nothing. */
-            suggestions: components["schemas"]["company_Suggestion"][];
+            suggestions: components["schemas"]["Suggestion"][];
         };
         /** PresenceSet */
         PresenceSet: {
@@ -5007,7 +5234,7 @@ export interface components {
              * @description Null if it was accepted.
              * @enum {null|string}
              */
-            refusal: "incomplete" | "quote_not_found" | "out_of_character" | "question" | "hypothetical" | "not_in_quote" | "withdrawn_echo" | "unknown_subject" | "wrong_subject" | "negation_differs" | "wrong_kind" | "kept_as_thread" | "unknown_thread" | "already_open" | "no_change" | "not_in_prompt" | "not_witnessed" | "identity_label" | "too_few_sessions" | "stock_gesture" | "already_known" | "not_in_card" | null;
+            refusal: "incomplete" | "quote_not_found" | "out_of_character" | "question" | "hypothetical" | "not_in_quote" | "withdrawn_echo" | "unknown_subject" | "wrong_subject" | "negation_differs" | "wrong_kind" | "kept_as_thread" | "unknown_thread" | "already_open" | "no_change" | "not_in_prompt" | "not_witnessed" | "identity_label" | "too_few_sessions" | "stock_gesture" | "already_known" | "not_in_card" | "only_attempted" | "unknown_part" | "no_sign" | null;
         };
         /** Proposals */
         Proposals: {
@@ -5206,6 +5433,14 @@ export interface components {
             thinking: boolean | null;
             fallback: components["schemas"]["RoutedModel"] | null;
         };
+        /** RouteSuggestion */
+        RouteSuggestion: {
+            provider_id: string;
+            model: string;
+            detail: string;
+            /** @description A small model of the same provider. */
+            candidate: components["schemas"]["Model"] | null;
+        };
         /** RoutedModel */
         RoutedModel: {
             provider_id: string;
@@ -5278,6 +5513,11 @@ export interface components {
             /** @description Not yet active when it was approved. */
             missed_skills: number;
         };
+        /** SecretAct */
+        SecretAct: {
+            action_id: string;
+            secret: components["schemas"]["WorldSecret"];
+        };
         /** SelfModel */
         SelfModel: {
             text: string;
@@ -5320,6 +5560,9 @@ export interface components {
         /** SettingsChange */
         SettingsChange: {
             narrator?: boolean | null;
+            narrator_leads?: boolean | null;
+            /** @enum {null|string} */
+            play?: "actions" | "choices" | "storyteller" | null;
             /** @description An empty one removes it. */
             authors_note?: string | null;
             authors_note_depth?: number | null;
@@ -5437,6 +5680,20 @@ export interface components {
             /** Format: date-time */
             at: string;
         };
+        /** Skip */
+        Skip: {
+            /** @default 0 */
+            days?: number;
+            /** @default 0 */
+            hours?: number;
+            /** @default 0 */
+            minutes?: number;
+            /**
+             * @description What happened meanwhile.
+             * @default
+             */
+            text?: string;
+        };
         /** SkippedPath */
         SkippedPath: {
             path: string;
@@ -5463,6 +5720,7 @@ export interface components {
             former_cast: components["schemas"]["CastMember"][];
             persona: components["schemas"]["Persona"];
             settings: components["schemas"]["StorySettings"];
+            scenario: components["schemas"]["StoryScenario"] | null;
             version: number;
             pending_jobs: number;
             failed_jobs: number;
@@ -5523,10 +5781,24 @@ export interface components {
             /** @description None, where a child plays. */
             choices: components["schemas"]["IntensityChoice"][];
         };
+        /** StoryScenario */
+        StoryScenario: {
+            /** @description What it was copied from. */
+            scenario_id: string | null;
+            type: string;
+            title: string;
+        };
         /** StorySettings */
         StorySettings: {
             /** @default false */
             narrator?: boolean;
+            /** @default false */
+            narrator_leads?: boolean;
+            /**
+             * @default actions
+             * @enum {string}
+             */
+            play?: "actions" | "choices" | "storyteller";
             /** @default  */
             authors_note?: string;
             /** @default 4 */
@@ -5578,6 +5850,13 @@ export interface components {
             kind: "character" | "place" | "memory" | "thread";
             id: string;
             name: string;
+        };
+        /** Suggestion */
+        Suggestion: {
+            character_id: string;
+            present: boolean;
+            message_id: string;
+            quote: string;
         };
         /** Sweep */
         Sweep: {
@@ -5745,7 +6024,7 @@ export interface components {
             at: string;
             /** @description How it begins. */
             text: string;
-            parts: ("instructions" | "card" | "persona" | "limit" | "trait" | "self_model" | "examples" | "lore" | "note" | "chapter" | "transcript" | "scene" | "thread" | "relationship" | "canon" | "heuristic" | "past" | "recalled" | "recalled_chapter" | "skill" | "preference")[];
+            parts: ("instructions" | "scenario" | "card" | "persona" | "limit" | "trait" | "self_model" | "examples" | "lore" | "note" | "chapter" | "transcript" | "notice" | "world" | "scene" | "thread" | "relationship" | "canon" | "heuristic" | "past" | "recalled" | "recalled_chapter" | "skill" | "preference")[];
             /**
              * @default message
              * @constant
@@ -5814,24 +6093,148 @@ export interface components {
             name: string;
             kinds: string[];
         };
+        /** World */
+        World: {
+            /** @description Its `amount` is the hours since the start. */
+            time: components["schemas"]["WorldEntry"];
+            here: components["schemas"]["WorldEntry"];
+            parts: components["schemas"]["WorldPart"][];
+            values: components["schemas"]["WorldEntry"][];
+            places: components["schemas"]["WorldEntity"][];
+            people: components["schemas"]["WorldEntity"][];
+            factions: components["schemas"]["WorldEntity"][];
+            secrets: components["schemas"]["WorldSecret"][];
+            ending: components["schemas"]["WorldEntry"] | null;
+            /** @description The last few, oldest first. */
+            notices: components["schemas"]["WorldNotice"][];
+            type: string;
+            title: string;
+            premise: string;
+            role: string;
+        };
+        /** WorldAct */
+        WorldAct: {
+            action_id: string;
+        };
+        /** WorldChange */
+        WorldChange: {
+            id: string;
+            change: components["schemas"]["Change"];
+            text: string;
+            /**
+             * @description Null unless it is the player's.
+             * @enum {null|string}
+             */
+            edit: "set" | "remove" | "lock" | "unlock" | null;
+            message_id: string | null;
+            quote: string;
+            /**
+             * @description Null if it took effect.
+             * @enum {null|string}
+             */
+            refusal: "locked" | "too_little" | "no_room" | "at_bound" | "unknown" | "too_soon" | "unmet" | "no_way" | "fixed" | null;
+            why: string;
+        };
+        /** WorldClue */
+        WorldClue: {
+            entry: components["schemas"]["WorldEntry"];
+            found: boolean;
+            /** @description Null while its secret is kept. */
+            red_herring: boolean | null;
+        };
+        /** WorldEdit */
+        WorldEdit: {
+            part: string;
+            /** @default  */
+            item?: string;
+            /** @default  */
+            field?: string;
+            /** @default 0 */
+            by?: number;
+            /** @default  */
+            to?: string;
+            /**
+             * @description With no `item`, a lock is on the whole part.
+             * @default set
+             * @enum {string}
+             */
+            edit?: "set" | "remove" | "lock" | "unlock";
+        };
+        /** WorldEntity */
+        WorldEntity: {
+            /** @description Its name, and `known`, `visited` or `met`. */
+            entry: components["schemas"]["WorldEntry"];
+            /** @description Each `text` has one line a detail. */
+            fields: {
+                [key: string]: components["schemas"]["WorldEntry"];
+            };
+        };
+        /**
+         * WorldEntry
+         * @description Its `amount` is the hours since the start.
+         */
+        WorldEntry: {
+            /** @description Empty where a part has one value. */
+            item: string;
+            /** @description The value in words: a state, a stage or a figure. */
+            text: string;
+            /** @description For a clock, the hours left. */
+            amount?: number | null;
+            /** @default  */
+            note?: string;
+            /** @default false */
+            locked?: boolean;
+            /** @description The message that last changed it. */
+            message_id?: string | null;
+            /** @default  */
+            quote?: string;
+            /** @description Or the player's act that did. */
+            action_id?: string | null;
+        };
+        /** WorldNotice */
+        WorldNotice: {
+            /** @enum {string} */
+            kind: "refused" | "clue" | "due" | "ran_out" | "missed" | "solved" | "ending" | "reset";
+            text: string;
+            message_id: string | null;
+        };
+        /** WorldPart */
+        WorldPart: {
+            id: string;
+            /** @enum {string} */
+            kind: "meter" | "ledger" | "clock" | "ladder" | "board" | "loop";
+            name: string;
+            description: string;
+            entries: components["schemas"]["WorldEntry"][];
+            locked: boolean;
+            /** @enum {null|string} */
+            per?: "story" | "character" | "pair" | "faction" | "place" | "item" | null;
+            least?: number | null;
+            /** @description A bound, a capacity or a clock's hours. */
+            most?: number | null;
+            /** @default  */
+            unit?: string;
+            /**
+             * @description Or a ladder's stages.
+             * @default []
+             */
+            states?: string[];
+        };
+        /** WorldSecret */
+        WorldSecret: {
+            id: string;
+            /** @description Its name; `hidden`, `revealed` or `failed`. */
+            entry: components["schemas"]["WorldEntry"];
+            text: string | null;
+            clues: components["schemas"]["WorldClue"][];
+            can_accuse: boolean;
+            suspects: string[];
+            missed: string[];
+            guesses_left: number | null;
+        };
         /** Rewording */
         chapters_Rewording: {
             text: string;
-        };
-        /** Suggestion */
-        company_Suggestion: {
-            character_id: string;
-            present: boolean;
-            message_id: string;
-            quote: string;
-        };
-        /** Suggestion */
-        model_routes_Suggestion: {
-            provider_id: string;
-            model: string;
-            detail: string;
-            /** @description A small model of the same provider. */
-            candidate: components["schemas"]["Model"] | null;
         };
         /** Rewording */
         verdicts_Rewording: {
@@ -7021,7 +7424,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SuggestionPage"];
+                    "application/json": components["schemas"]["RouteSuggestionPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -11171,6 +11574,373 @@ export interface operations {
             };
         };
     };
+    get_world: {
+        parameters: {
+            query?: {
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["World"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_world_changes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+                order?: "asc" | "desc";
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+                /** @description Only those of the part with this id. */
+                part?: string;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorldChangePage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    edit_world: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorldEdit"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorldAct"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    join_from_world: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Joining"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Joined"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    reveal_secret: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                secret_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretAct"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    accuse: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                secret_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Accusation"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretAct"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    skip_time: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Skip"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    reset_loop: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Message"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_choices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferedChoices"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    offer_choices: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferedChoices"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     list_skills: {
         parameters: {
             query?: {
@@ -12485,7 +13255,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SuggestionPage"];
+                    "application/json": components["schemas"]["RouteSuggestionPage"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -12513,7 +13283,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Change"];
+                "application/json": components["schemas"]["PlannedChange"];
             };
         };
         responses: {

@@ -8,7 +8,7 @@ import { useOpenStory } from "../story/stories";
 import type { Act, Done } from "../ui/acts";
 import { ImpactDialog } from "./ImpactDialog";
 
-export type Change = components["schemas"]["Change"];
+export type Change = components["schemas"]["PlannedChange"];
 
 /** Makes the change in this story, or in a fork of it. */
 export type Make = (storyId: string) => Promise<Done | undefined>;

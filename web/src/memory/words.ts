@@ -22,6 +22,7 @@ export const STATUSES: Record<Memory["status"], string> = {
 /** Why a memory changed, by the type of the event that changed it. */
 export const CAUSES: Record<string, string> = {
   "memory.written": "You wrote it",
+  "secret.revealed": "The secret came out",
   "memory.pinned": "You pinned it",
   "memory.demoted": "You demoted it",
   "memory.forgotten": "You forgot it",

@@ -9,6 +9,7 @@ const STORING_MS = 5_000;
 export const PURPOSES: Record<Call["purpose"], string> = {
   reply: "A reply",
   impersonate: "A draft of your line",
+  choices: "Choices for you",
   answer: "A side request of another front end",
   extract: "Finding memories",
   merge: "Merging memories",

@@ -31,6 +31,7 @@ from canonry_domain.timeline.events import (
     PathChanged,
     SessionStarted,
 )
+from canonry_domain.world.events import LoopReset
 
 SURVEY = "survey"
 # A change that needs more new chapters than this is worked off as a backlog.
@@ -39,6 +40,7 @@ MAX_LIVE_CUTS = 16
 _MAY_REACH_ANY_CUT = (
     ActionUndone,
     ChapterReworded,
+    LoopReset,
     MemoryForgotten,
     MemoryMerged,
     MemoryRetconned,

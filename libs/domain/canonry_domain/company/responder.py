@@ -22,7 +22,7 @@ def choose_responder(
             return requested
     elif named := addressed(text, [*hearers, *narrator]):
         return named
-    elif hearers:
+    elif hearers and not (narrator and now.story.settings.narrator_leads):
         ids = [member.id for member in cast]
         start = ids.index(last_id) + 1 if last_id in ids else 0
         return min(hearers, key=lambda each: (ids.index(each.id) - start) % len(ids)).id

@@ -16,6 +16,7 @@ MAX_DROPPED_LISTED = 50
 
 _PART_NAMES = {
     "instructions": "the instructions",
+    "scenario": "the scenario",
     "card": "the character's card",
     "persona": "the persona",
     "limit": "one of the player's limits",

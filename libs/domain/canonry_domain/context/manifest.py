@@ -4,6 +4,7 @@ from msgspec import Struct
 
 Part = Literal[
     "instructions",
+    "scenario",
     "card",
     "persona",
     "limit",
@@ -14,6 +15,8 @@ Part = Literal[
     "note",
     "chapter",
     "transcript",
+    "notice",
+    "world",
     "scene",
     "thread",
     "relationship",

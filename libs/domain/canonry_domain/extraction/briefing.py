@@ -5,6 +5,7 @@ from msgspec import Struct
 from canonry_domain.memory.claim import Claim
 from canonry_domain.scene.item import SceneItem
 from canonry_domain.threads.kinds import ThreadKind, ThreadState
+from canonry_domain.world.state import World
 
 
 class Said(Struct, frozen=True, kw_only=True):
@@ -54,3 +55,6 @@ class Briefing(Struct, frozen=True, kw_only=True):
     skills: tuple[ListedSkill, ...] = ()
     development: bool = False
     """Whether relationships and preferences are asked for."""
+    world: World | None = None
+    parts: tuple[str, ...] = ()
+    """A line on each part of the world that a model may move."""

@@ -24,6 +24,11 @@ HYPOTHETICAL = any_of(
 # The condition in "I live in Harrow, if you come looking" casts no doubt on what went before.
 AFTERTHOUGHT = re.compile(r"(?<=\w), if you\b[^,;]{0,80}+\Z", re.IGNORECASE)
 MODAL = any_of("will|ll|would|d|could|shall|can|may")
+NOT_YET = any_of(
+    r"will|ll|shall|would|could|should|must|going to|gonna|about to|wants?|wanted|plans?|means? to"
+    r"|tr(?:y|ies|ied) to|attempt\w*|offers?|asks?|demands?|costs?|consider\w*"
+)
+FAILS = any_of(r"fail\w*|refus\w*|declin\w*|reject\w*|unable|lacks?|short of")
 BELIEF = any_of("thinks?|believes?|suspects?|reckons?|guess|probably|rumou?r")
 PROMISE = any_of(r"promises?|promised|swears?|vows?|my word|(?:i|we)(?:['’]ll| will| shall)")
 

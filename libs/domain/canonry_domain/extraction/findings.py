@@ -10,6 +10,7 @@ from canonry_domain.memory.claim import Claim
 from canonry_domain.memory.memory import Mode
 from canonry_domain.preferences.events import PreferenceKind
 from canonry_domain.relationships.events import Feeling
+from canonry_domain.scenarios.parts import Change
 from canonry_domain.scene.item import SceneItem
 from canonry_domain.skills.events import SkillKind
 from canonry_domain.threads.kinds import ThreadKind, ThreadState
@@ -61,6 +62,14 @@ class Taste(Finding, frozen=True, kw_only=True):
     aside: bool
 
 
+class WorldStep(Finding, frozen=True, kw_only=True):
+    change: Change
+
+
+class Reset(Finding, frozen=True, kw_only=True):
+    pass
+
+
 class Lapse(Finding, frozen=True, kw_only=True):
     against: str
     reason: str
@@ -72,7 +81,9 @@ class Pattern(Struct, frozen=True):
     quotes: tuple[Finding, ...]
 
 
-Extracted = Fact | SceneChange | ThreadStep | PresenceHint | Shown | FeelingStep | Taste
+Extracted = (
+    Fact | SceneChange | ThreadStep | PresenceHint | Shown | FeelingStep | Taste | WorldStep | Reset
+)
 F = TypeVar("F")
 
 

@@ -10,6 +10,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from msgspec import Struct, to_builtins
 
 from canonry_domain.extraction.briefing import Briefing, Said
+from canonry_domain.extraction.changes import judge_change
 from canonry_domain.extraction.conduct import (
     judge_lapse,
     judge_pattern,
@@ -28,25 +29,32 @@ from canonry_domain.extraction.findings import (
     Pattern,
     PresenceHint,
     Refused,
+    Reset,
     SceneChange,
     Shown,
     Taste,
     ThreadStep,
+    WorldStep,
 )
 from canonry_domain.extraction.moves import judge_move
 from canonry_domain.extraction.passage import Passage
 from canonry_domain.extraction.proposal import (
     Answer,
+    ProposedChoice,
     ProposedLapse,
     ProposedPattern,
     ProposedSelfModel,
     Refusal,
+    complete,
 )
 from canonry_domain.extraction.scenes import gone, judge_item
 from canonry_domain.extraction.steps import judge_step
 from canonry_domain.extraction.tastes import judge_preference
 from canonry_domain.recall.terms import normal, terms
 from canonry_domain.text import one_line
+from canonry_domain.world.events import Choice
+
+MAX_CHOICE_CHARS = 300
 
 
 def judge(answer: Answer, exchange: Sequence[Said], briefing: Briefing) -> Findings[Extracted]:
@@ -68,6 +76,8 @@ def judge(answer: Answer, exchange: Sequence[Said], briefing: Briefing) -> Findi
         *((each, judge_move(each, passage, briefing)) for each in answer.presence),
         *((each, judge_showing(each, passage, briefing)) for each in answer.shown),
     ]
+    if world := briefing.world:
+        verdicts += [(each, judge_change(each, passage, briefing, world)) for each in answer.world]
     if briefing.development:
         verdicts += [(each, judge_feeling(each, passage, briefing)) for each in answer.feelings]
         verdicts += [(p, judge_preference(p, passage, briefing)) for p in answer.preferences]
@@ -96,6 +106,15 @@ def judge_account(
 ) -> Findings[str]:
     refusal = judge_self_model(proposal, traits, strangers)
     return _sorted_out([(proposal, refusal or [one_line(proposal.text)])])
+
+
+def judge_choices(proposals: Iterable[ProposedChoice]) -> Findings[Choice]:
+    def checked(proposal: ProposedChoice) -> list[Choice] | Refusal:
+        action, follows = one_line(proposal.action), one_line(proposal.consequence)
+        fits = complete(action, follows or action) and len(action) <= MAX_CHOICE_CHARS
+        return [Choice(action, follows)] if fits else "incomplete"
+
+    return _sorted_out((each, checked(each)) for each in proposals)
 
 
 def _sorted_out(
@@ -144,7 +163,11 @@ def _identity(finding: Hashable) -> Hashable:
             return "shown", finding.message_id, finding.skill_id
         case FeelingStep():
             return finding.feeling, finding.message_id, finding.from_id, finding.to_id
-        case Taste() | Pattern():
+        case WorldStep():
+            return "world", finding.message_id, finding.change
+        case Reset():
+            return "reset"
+        case Taste() | Pattern() | Choice():
             return "wording", normal(finding.text)
         case Lapse():
             return "lapse", finding.message_id, finding.quote

@@ -38,6 +38,9 @@ Refusal = Literal[
     "stock_gesture",
     "already_known",
     "not_in_card",
+    "only_attempted",
+    "unknown_part",
+    "no_sign",
 ]
 
 
@@ -92,6 +95,20 @@ class ProposedPreference(Struct, frozen=True, kw_only=True):
     kind: PreferenceKind = "ordinary"
 
 
+class ProposedChange(Struct, frozen=True, kw_only=True):
+    quote: str
+    part: str
+    item: str = ""
+    field: str = ""
+    by: float = 0
+    to: str = ""
+
+
+class ProposedChoice(Struct, frozen=True, kw_only=True):
+    action: str
+    consequence: str = ""
+
+
 class ProposedPattern(Struct, frozen=True, kw_only=True):
     quotes: list[str]
     skill: str
@@ -119,6 +136,7 @@ class Answer(Struct, frozen=True, kw_only=True):
     shown: list[ProposedShowing] = []
     feelings: list[ProposedFeeling] = []
     preferences: list[ProposedPreference] = []
+    world: list[ProposedChange] = []
 
     def leaving(self, unseen: Iterable[SceneItem]) -> Self:
         """The gate takes an omission for news, so what the proposer never saw is put back."""

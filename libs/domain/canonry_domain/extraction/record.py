@@ -10,22 +10,27 @@ from canonry_domain.extraction.findings import (
     FeelingStep,
     Findings,
     PresenceHint,
+    Reset,
     SceneChange,
     Shown,
     Taste,
     ThreadStep,
+    WorldStep,
 )
 from canonry_domain.log.event import Event, Recorded, Source
 from canonry_domain.log.record import Placed
 from canonry_domain.memory.events import EvidenceRecorded, EvidenceText
 from canonry_domain.preferences.events import AboutPreference, NoteText, PreferenceNoted
 from canonry_domain.preferences.preference import id_of_same
+from canonry_domain.recall.terms import normal
 from canonry_domain.relationships.events import RelationshipMoved
+from canonry_domain.scenarios.scenario import TIME
 from canonry_domain.scene.events import ChangeText, SceneChanged
 from canonry_domain.skills.events import SkillShown
 from canonry_domain.skills.record import record_showing
 from canonry_domain.threads.events import StepText, ThreadStepped
 from canonry_domain.timeline.message import Message
+from canonry_domain.world import events as world
 
 
 def record_findings(
@@ -109,6 +114,13 @@ def record_findings(
                     extractor=extractor,
                     text=finding.quote,
                 )
+            case WorldStep():
+                told = world.ChangeText(finding.change, finding.quote)
+                return world.WorldChanged(
+                    sources=source, record_id=record_id, extractor=extractor, text=told
+                )
+            case Reset():
+                return world.LoopReset(sources=source, record_id=record_id, text=finding.quote)
             case Taste():
                 return PreferenceNoted(
                     sources=source,
@@ -160,4 +172,13 @@ def _sameness(event: Recorded) -> object:
             what = event.about
         case PreferenceNoted():
             what = event.preference_id
+        case world.WorldChanged(text=world.ChangeText(change=change)):
+            # A message may well pay twice, but it has one span of time.
+            what = (
+                change.part
+                if change.part == TIME
+                else (change.part, normal(change.item), change.field, change.by, normal(change.to))
+            )
+        case world.LoopReset():
+            what = event.type
     return event.sources[0].message_id, what

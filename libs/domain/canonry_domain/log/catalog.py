@@ -15,6 +15,7 @@ from canonry_domain.skills import events as skills
 from canonry_domain.stories import events as stories
 from canonry_domain.threads import events as threads
 from canonry_domain.timeline import events as timeline
+from canonry_domain.world import events as world
 
 EVENT_TYPES: dict[tuple[str, int], type[Event]] = {
     (kind.type, kind.schema): kind
@@ -74,6 +75,13 @@ EVENT_TYPES: dict[tuple[str, int], type[Event]] = {
         audits.RepliesAudited,
         audits.LapseFound,
         proactive.ThreadRaised,
+        world.ScenarioStarted,
+        world.WorldChanged,
+        world.WorldEdited,
+        world.SecretMissed,
+        world.SecretRevealed,
+        world.LoopReset,
+        world.ChoicesOffered,
         extraction.ProposalRefused,
         extraction.ExchangeExtracted,
     )

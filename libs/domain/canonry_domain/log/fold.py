@@ -22,6 +22,7 @@ from canonry_domain.stories.events import (
 )
 from canonry_domain.timeline import events as told
 from canonry_domain.timeline import fold as timeline
+from canonry_domain.world.events import ScenarioStarted
 
 FOLD_VERSION = 1
 """Raise it when a log would fold to other rows. Stories are then rebuilt at the next start."""
@@ -60,6 +61,8 @@ def evolve(state: State, entry: Entry) -> None:
             known = story.people
             newcomers = (person for person in event.company.cast if person.id not in known)
             state.story = story.with_people(newcomers)
+        case ScenarioStarted():
+            state.story = replace(story, scenario=event.playing)
         case SkillFound():
             state.story = replace(
                 story, skilled=tuple(sorted({*story.skilled, event.character_id}))

@@ -32,6 +32,11 @@ def normal(text: str) -> str:
     return " ".join(_stem(word) for word in _words(text) if word not in ("a", "an", "the"))
 
 
+def has_phrase(text: str, phrase: str) -> bool:
+    """Its words in a row, whatever their case, articles and endings."""
+    return bool(wanted := normal(phrase)) and f" {wanted} " in f" {normal(text)} "
+
+
 def _words(text: str) -> list[str]:
     words: list[str] = []
     for found in _WORD.finditer(unicodedata.normalize("NFKC", text).casefold()):

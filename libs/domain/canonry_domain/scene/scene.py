@@ -47,6 +47,7 @@ def scene_of(
     changes = [
         change
         for placed in filter(lens.sees, records)
+        if not lens.loops or lens.loops.outlasts(placed)
         for change in _changes(placed, lens)
         if change.gone or not placed.rests_on(withheld)
     ]

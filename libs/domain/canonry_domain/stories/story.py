@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from canonry_domain.memory.policy import Policy
 from canonry_domain.problems import Conflict, Invalid
 from canonry_domain.ratings import Intensity, Rating
+from canonry_domain.scenarios.scenario import Play
 from canonry_domain.text import unaccented
 
 NARRATOR_ID = "narrator"
@@ -32,9 +33,24 @@ class ForkPoint(Struct, frozen=True):
     message_id: str
 
 
+class Playing(Struct, frozen=True, kw_only=True):
+    """What is wanted of a story's scenario without reading it all."""
+
+    scenario_id: str | None
+    type: str
+    title: str
+    after_depth: int
+    remembered_by: tuple[str, ...] | None
+    """Who remembers its loops, by id or by name. None if it has no loop."""
+
+
 class StorySettings(Struct, frozen=True, kw_only=True):
     narrator: bool = False
     """Whether the narrator can be asked to answer."""
+    narrator_leads: bool = False
+    """With the narrator on, it answers unless a character is addressed."""
+    play: Play = "actions"
+    """The player writes their own actions, picks among choices, or directs from outside."""
     authors_note: str = ""
     """Steers every reply, whoever writes it. It is no part of the story, and never evidence."""
     authors_note_depth: int = 4
@@ -79,6 +95,7 @@ class Story(Struct, frozen=True, kw_only=True):
     characters: tuple[Participant, ...] = ()
     """Everyone who has ever been in the cast."""
     settings: StorySettings = StorySettings()
+    scenario: Playing | None = None
     policy: Policy = Policy()
     policy_version: int = 1
     skilled: tuple[str, ...] = ()
@@ -101,6 +118,15 @@ class Story(Struct, frozen=True, kw_only=True):
     @property
     def names(self) -> dict[str, str]:
         return {person.id: person.name for person in self.people.values()}
+
+    def called(self, names: Iterable[str]) -> set[str]:
+        """The ids of those whom a scenario means, by their ids or by any of their names."""
+        wanted = {unaccented(each) for each in names}
+        return {
+            person.id
+            for person in self.characters
+            if not wanted.isdisjoint(map(unaccented, (person.id, person.name, *person.aliases)))
+        }
 
     def answers_to(self, search: str) -> bool:
         """Whether each word is in its title or in someone's name."""

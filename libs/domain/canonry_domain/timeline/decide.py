@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from canonry_domain.limits import Limits
 from canonry_domain.log.event import Anchor, Event, Recorded
@@ -12,7 +13,7 @@ from canonry_domain.memory.typos import attached_again
 from canonry_domain.problems import Conflict, Invalid, TooLarge
 from canonry_domain.recall.chunks import sentences_around
 from canonry_domain.recall.terms import terms
-from canonry_domain.stories.story import NARRATOR_ID
+from canonry_domain.stories.story import NARRATOR_ID, StorySettings
 from canonry_domain.timeline.dice import Roll
 from canonry_domain.timeline.events import (
     Generated,
@@ -42,6 +43,10 @@ class Line(Struct, frozen=True, kw_only=True):
     def written(self) -> str:
         return _marked(self.text) if self.aside else self.text
 
+    def as_played(self, settings: StorySettings) -> "Line":
+        """A storyteller stands outside the story, so all that they say is an aside."""
+        return replace(self, aside=True) if settings.play == "storyteller" else self
+
 
 def check_text(text: str, limits: Limits, field: str = "text") -> None:
     if not text.strip():
@@ -64,6 +69,8 @@ def add_message(
     speaker_id = line.speaker_id or now.story.persona.id
     if speaker_id not in (now.story.persona.id, NARRATOR_ID):
         now.company.member(speaker_id, "speaker_id")
+    if speaker_id == now.story.persona.id and not line.roll:
+        line = line.as_played(now.story.settings)
     sessions = session_if_idle(now, at, new_id)
     session = now.session.number + len(sessions)
     written = MessageWritten(

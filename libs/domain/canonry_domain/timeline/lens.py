@@ -43,12 +43,32 @@ class Path(Struct, frozen=True, kw_only=True):
         return not source or (not source.deleted and source.revision == placed.record.revision)
 
 
+class Loops(Struct, frozen=True, kw_only=True):
+    """The resets on a path, each of which takes all since the start from those who forget."""
+
+    after_depth: int
+    resets: tuple[Placed[Recorded], ...]
+    remembering: frozenset[str]
+
+    def past(self, by_version: float = inf) -> range:
+        """The depths of the messages in loops that are over."""
+        depths = (each.record.position for each in self.resets if each.order < by_version)
+        return range(self.after_depth + 1, max(depths, default=0) + 1)
+
+    def outlasts(self, placed: Placed[Recorded], by_version: float = inf) -> bool:
+        """Whether it is not of a past loop. An act at a reset's place comes after the reset."""
+        past, position = self.past(by_version), placed.record.position
+        return position not in past or (placed.source is None and position == past[-1])
+
+
 class Lens(Struct, frozen=True, kw_only=True):
     path: Path
     persona_id: str
     viewers: tuple[str, ...]
     """It shows what all of them know."""
     grants: tuple[Placed[PastGranted], ...] = ()
+    loops: Loops | None = None
+    """None until there has been a reset."""
     played_depth: int = 0
     """The newest message that the viewers know. Replies before it were played on from."""
 
@@ -60,6 +80,13 @@ class Lens(Struct, frozen=True, kw_only=True):
         """Skills and feelings are shown to the player, and to their owner."""
         return self.is_players or self.viewers == (person_id,)
 
+    def remembers(self, *person_ids: str) -> bool:
+        return not self.loops or self.loops.remembering.issuperset(person_ids)
+
+    def forgotten(self, person_id: str) -> range:
+        """The depths at which having witnessed a message no longer counts."""
+        return self.loops.past() if self.loops and not self.remembers(person_id) else range(0)
+
     def granted(self, person_id: str) -> tuple[int, set[str]]:
         """The depth up to which they were told all but whispers, and the messages besides."""
         theirs = [each for each in self.grants if each.event.character_id == person_id]
@@ -70,6 +97,8 @@ class Lens(Struct, frozen=True, kw_only=True):
         """Who witnessed its message or its anchor, or has been told of it by then."""
         source, anchor = placed.source, placed.event.anchor
         hearers = set(source.witnesses if source else anchor.witnesses if anchor else ())
+        if self.loops and not self.loops.outlasts(placed, by_version):
+            hearers &= self.loops.remembering
         depth = placed.message.depth if placed.message else 0
         for each in (each for each in self.grants if each.record.version < by_version):
             grant, through = each.event, _told_through(each)

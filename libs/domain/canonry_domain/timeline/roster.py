@@ -83,7 +83,11 @@ class Roster:
         for viewer in lens.viewers if not lens.is_players else ():
             through, granted = lens.granted(viewer)
             witnessed = np.array([viewer in audience for audience in self._audiences])
-            heard = witnessed[self._column("audience")] | self.among(granted)
+            lost = lens.forgotten(viewer)
+            heard = witnessed[self._column("audience")]
+            if lost:
+                heard &= (depth < lost.start) | (depth >= lost.stop)
+            heard |= self.among(granted)
             heard |= (depth <= through) & (self._column("whisper") == 0)
             known &= heard
         return known

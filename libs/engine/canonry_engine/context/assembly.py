@@ -8,7 +8,8 @@ from canonry_domain.context.chat import ChatMessage, alternate
 from canonry_domain.lore import outlets
 from canonry_domain.lore.verdicts import Verdict
 from canonry_engine.context.cue import Cue
-from canonry_engine.context.frame import PROMPT, Frame, Inserted
+from canonry_engine.context.frame import Frame, Inserted
+from canonry_engine.context.wording import PROMPT
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,6 +24,7 @@ from canonry_engine.context.notes import (
     learned_notes,
     worth_seeking,
 )
+from canonry_engine.context.world import read_world, with_the_world
 from canonry_engine.engine import Engine
 from canonry_engine.recall.search import search, understand
 from canonry_store import memory, timeline
@@ -42,6 +43,8 @@ class Context:
     lore: Activation | None = None
     repeatable: bool = True
     """It would be the same for a regenerate."""
+    keeps_secrets: bool = False
+    """The player is not to see what a model thinks on reading it."""
 
 
 async def build_context(
@@ -57,7 +60,9 @@ async def build_context(
     engine.embeddings.expect(cue.query)
     ruled = await memory.ruled_on(view)
     growth = await read_growth(engine, view, cast.company, ruled.withheld)
+    world = await read_world(engine, view, direction.draft)
     always = await always_notes(view, cast.company, ruled, growth.relationships)
+    always = with_the_world(always, world)
     reading = await engine.outlines.read(view, ruled.withheld)
     books = await books_for(engine, view, cast)
     length = reading.count(Span(0, reading.cuts)) + (direction.draft is not None)
@@ -65,7 +70,7 @@ async def build_context(
         window.model, length, direction.draft, any(b.reads_chat for b in books.playable)
     )
     macros = await macros_for(engine, view, cast, moment)
-    fixed = await frame(view, cast, growth, macros)
+    fixed = await frame(view, cast, growth, macros, world)
 
     _, last = await timeline.last_generated(view, writer_id)
     demands = Demands(fixed, cue, always, reading, window_start, books, story.settings.lore_percent)
@@ -131,7 +136,9 @@ async def build_context(
         transcript.messages[0].depth if transcript.messages else cue.depth,
         lore.timers if lore else (),
         lore,
-        repeatable=not any(book.has_triggers for book in books.playable),
+        # A change to the world that was read meanwhile has to be in the next attempt.
+        repeatable=not (story.scenario or any(book.has_triggers for book in books.playable)),
+        keeps_secrets=world.keeps_secrets,
     )
 
 

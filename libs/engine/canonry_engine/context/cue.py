@@ -6,7 +6,7 @@ from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.lines import as_chat, size
 from canonry_domain.context.manifest import Item
 from canonry_domain.lore.book import Trigger
-from canonry_engine.context.frame import PROMPT
+from canonry_engine.context.wording import PROMPT
 from canonry_store.view import View
 
 
@@ -19,6 +19,7 @@ class Direction:
     trigger: Trigger = "normal"
     raises: str = ""
     """The thread that the writer brings up, unasked."""
+    offers_choices: bool = False
 
     @property
     def continues(self) -> bool:
@@ -65,6 +66,13 @@ async def find_cue(view: View, writer_id: str, window_start: int, direction: Dir
         asked = PROMPT.render("writing_first", char=story.names[writer_id], text=direction.raises)
         return Cue(direction.raises, None, (asked,), end)
     last = await anext(view.newest_first(after=window_start), None)
+    if direction.offers_choices:
+        return Cue(
+            last.text if last else "",
+            None,
+            (PROMPT.render("choosing", user=story.persona.name),),
+            end,
+        )
     if last and (direction.continues or not (last.speaker_id == writer_id or last.hidden)):
         line = as_chat(story.names, writer_id, last.speaker_id, last.text)
         if direction.continues:

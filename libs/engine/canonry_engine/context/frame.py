@@ -14,12 +14,11 @@ from canonry_domain.lore.outlets import marked_in
 from canonry_domain.stories.story import NARRATOR, Participant
 from canonry_engine.context.cast import Cast
 from canonry_engine.context.growth import Growth
-from canonry_engine.prompts import Prompt
+from canonry_engine.context.wording import PROMPT
+from canonry_engine.context.world import Told
 from canonry_engine.ratings.steering import steering
 from canonry_store import players
 from canonry_store.view import View
-
-PROMPT = Prompt("context/prompt.j2")
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ class Frame:
         return "\n\n".join(taken)
 
 
-async def frame(view: View, cast: Cast, growth: Growth, macros: Macros) -> Frame:
+async def frame(view: View, cast: Cast, growth: Growth, macros: Macros, world: Told) -> Frame:
     player, writer, present, own = cast.player, cast.writer, cast.present, cast.own
     cards = {person: cast.cards[person.id] for person in (*cast.described, player)}
 
@@ -93,7 +92,10 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros) -> Frame
 
     others = " and ".join(member.name for member in present) or NARRATOR.name
     names = {"char": writer.name, "user": others if writer == player else player.name}
-    main = PROMPT.render("narrating" if writer == NARRATOR else "main", **names)
+    directed = view.story.settings.play == "storyteller" and writer != player
+    main = PROMPT.render(
+        "storytelling" if directed else "narrating" if writer == NARRATOR else "main", **names
+    )
     main = filled(own.system_prompt, own, main) or main
     instructions = PROMPT.render("instructions", **names, main=main)
     portraits = {
@@ -132,7 +134,7 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros) -> Frame
         # Traits after the card, or under a heading, make a small model recite the card.
         before_cards=_joined(instructions, *(text for text, _ in grown)),
         main=main,
-        cards=_joined(*portraits.values()),
+        cards=_joined(world.premise, *portraits.values(), world.secrets),
         after_cards=_joined(played, renamed, rated),
         after_history=after_history,
         depth_prompt=depth_prompt,
@@ -148,7 +150,11 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros) -> Frame
                 headings,
                 PROMPT.render("so_far", chapters=[" "]),
             ),
-            *(_item("card", person, text, after_history) for person, text in portraits.items()),
+            *world.items,
+            *(
+                _item("card", person, text, after_history, world.secrets)
+                for person, text in portraits.items()
+            ),
             _item("persona", player, played),
             *(item for _, items in grown for item in items),
             *(_item("note", None, text, reason=name) for name, text in notes.items() if text),

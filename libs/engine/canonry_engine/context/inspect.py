@@ -32,7 +32,7 @@ async def preview_context(
         window = Window("", DEFAULT_CONTEXT_TOKENS - DEFAULT_REPLY_TOKENS)
         if route:
             window = Window(route.model, route.prompt_tokens)
-        direction = Direction(draft=draft.written if draft.text else None)
+        direction = Direction(draft=draft.as_played(story.settings).written if draft.text else None)
         return writer_id, await build_context(scope.engine, view, window, direction)
 
 

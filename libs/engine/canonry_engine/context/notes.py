@@ -14,7 +14,7 @@ from canonry_domain.recall.index import Kind
 from canonry_domain.relationships.relationship import Relationship
 from canonry_domain.skills.skill import Skill
 from canonry_domain.threads.thread import Thread
-from canonry_engine.context.frame import PROMPT
+from canonry_engine.context.wording import PROMPT
 from canonry_engine.recall.search import Found
 from canonry_engine.scene import read_scene
 from canonry_engine.threads import open_threads

@@ -6,20 +6,26 @@ from canonry_domain.timeline.message import Message
 from canonry_engine.engine import Engine
 from canonry_engine.scene import read_scene
 from canonry_engine.threads import open_threads
+from canonry_engine.world.telling import for_the_extractor
 from canonry_store import memory, recall
 from canonry_store.view import View
 
 MAX_KNOWN_CLAIMS = 8
 
 
-async def brief(engine: Engine, view: View, first: Message, *, facts_only: bool) -> Briefing:
+async def brief(
+    engine: Engine, view: View, first: Message, *, facts_only: bool, talk: str = ""
+) -> Briefing:
     """`view` is the witnesses', as of the message before the exchange's `first`."""
     persona = view.story.persona
     cast = (await view.company_change()).event.company.cast
     withheld = await memory.withheld(view)
     scene = [] if facts_only else await read_scene(view, withheld)
     threads = [] if facts_only else await open_threads(view, withheld)
+    world = await engine.worlds.read(view) if view.story.scenario and not facts_only else None
     return Briefing(
+        world=world,
+        parts=for_the_extractor(world, talk) if world else (),
         people=(
             Person(id=persona.id, name=persona.name, aliases=persona.aliases, is_player=True),
             *(

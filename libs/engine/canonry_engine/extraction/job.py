@@ -12,15 +12,17 @@ from canonry_domain.extraction.findings import Extracted, Findings
 from canonry_domain.extraction.gate import judge
 from canonry_domain.extraction.proposal import Answer
 from canonry_domain.jobs import unread_revisions
-from canonry_domain.log.event import Event
+from canonry_domain.log.event import Event, Recorded
 from canonry_domain.stories.story import Story
 from canonry_domain.timeline.message import Message
+from canonry_domain.world.events import RESETS
 from canonry_engine.calls import Model
 from canonry_engine.extraction.briefing import brief
 from canonry_engine.extraction.learning import as_said, record, witnesses_before
 from canonry_engine.extraction.reading import PROMPT_VERSION, answer_tokens, passage_room, read
 from canonry_engine.scope import Scope
 from canonry_engine.skills.listing import listed_skills
+from canonry_engine.world.loops import has_loop
 from canonry_store import jobs, stories, timeline
 from canonry_store.database import Db
 from canonry_store.jobs import Lease
@@ -39,8 +41,9 @@ async def extract(scope: Scope, lease: Lease) -> None:
             view = await witnesses_before(View.bare(db, story_id, story), waiting[0])
             # Once play has gone on, the scene of long ago would only unsettle today's.
             facts_only = lease.backlog and not await _ends_as_imported(db, story_id, story)
-            briefing = await brief(engine, view, waiting[0], facts_only=facts_only)
-            exchange = next_exchange(waiting, route.context_tokens)
+            exchange = next_exchange(await _in_one_loop(view, waiting), route.context_tokens)
+            talk = " ".join(each.text for each in exchange) if story.scenario else ""
+            briefing = await brief(engine, view, waiting[0], facts_only=facts_only, talk=talk)
             briefing = replace(briefing, skills=await listed_skills(view, exchange, shared=True))
             room = passage_room(route.context_tokens, reply_tokens, briefing)
             exchange = next_exchange(exchange, room)
@@ -74,6 +77,15 @@ async def _waiting(db: Db, story: Story, lease: Lease) -> list[Message]:
             # It is read alone, or it would colour what is learned from the lines that were kept.
             return [message.at_revision(job.revision)]
     return waiting
+
+
+async def _in_one_loop(view: View, waiting: list[Message]) -> list[Message]:
+    """A model that read both sides of a reset could carry one loop into the next."""
+    if not has_loop(view.story):
+        return waiting
+    resets = await View.bare(view.db, view.story_id, view.story).holding(Recorded, RESETS)
+    ends = {each.record.message_id for each in resets}
+    return waiting[: next((at + 1 for at, each in enumerate(waiting) if each.id in ends), None)]
 
 
 async def _ends_as_imported(db: Db, story_id: str, story: Story) -> bool:

@@ -1,5 +1,6 @@
 """The one call that asks a model about an exchange."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
@@ -30,11 +31,16 @@ MIN_PASSAGE_TOKENS = 100
 # For the chat template, the heading and the speakers' names.
 FRAME_TOKENS = 100
 MAX_LISTED_TOKENS = 900
+MAX_WORLD_TOKENS = 1_200
 # The answer repeats the scene, so the reply's length bounds how much of it can be shown.
 REPLY_TOKENS_AN_ITEM = 80
 # A weak model fills every list to its limit, so the limits follow the passage's length.
 PASSAGE_TOKENS_A_FACT = 15
 MAX_FACTS = 12
+_MAY_BE_EMPTY = {
+    "ProposedItem": ("kind", "who", "quote"),
+    "ProposedChange": ("item", "field", "to"),
+}
 
 
 def answer_tokens(route: Route) -> int:
@@ -47,14 +53,14 @@ def passage_room(context_tokens: int, reply_tokens: int, briefing: Briefing) -> 
     listed = estimate_tokens(_brief(briefing)) - estimate_tokens(
         _brief(Briefing(people=briefing.people))
     )
-    return min(free - min(listed, _listed_tokens(free)), MAX_PASSAGE_TOKENS)
+    return min(free - min(listed, _listed_tokens(free, briefing)), MAX_PASSAGE_TOKENS)
 
 
 async def read(ask: Ask, blank: ChatRequest, briefing: Briefing, lines: Sequence[Said]) -> Answer:
     """`blank` is the request but for its messages."""
     context_tokens, reply_tokens = blank.context_tokens, blank.reply_tokens
     passage = PROMPT.render("passage", lines=lines)
-    room = _listed_tokens(_free_tokens(context_tokens, reply_tokens, briefing))
+    room = _listed_tokens(_free_tokens(context_tokens, reply_tokens, briefing), briefing)
     shown = _trimmed(briefing, passage, room, reply_tokens // REPLY_TOKENS_AN_ITEM)
     messages = (
         ChatMessage("system", _instructions(briefing)),
@@ -76,12 +82,14 @@ def _free_tokens(context_tokens: int, reply_tokens: int, briefing: Briefing) -> 
     return free
 
 
-def _listed_tokens(free_tokens: int) -> int:
-    return min(free_tokens // 2, MAX_LISTED_TOKENS)
+def _listed_tokens(free_tokens: int, briefing: Briefing) -> int:
+    return min(free_tokens // 2, MAX_LISTED_TOKENS + MAX_WORLD_TOKENS * bool(briefing.parts))
 
 
 def _instructions(briefing: Briefing) -> str:
-    return PROMPT.render("instructions", development=briefing.development)
+    return PROMPT.render(
+        "instructions", development=briefing.development, world=bool(briefing.parts)
+    )
 
 
 def _brief(briefing: Briefing) -> str:
@@ -89,7 +97,8 @@ def _brief(briefing: Briefing) -> str:
 
 
 def _trimmed(briefing: Briefing, passage: str, tokens: int, max_items: int) -> Briefing:
-    """Skills within half of `tokens`, and each other list within a third of what they leave.
+    """The world within two thirds of `tokens`, skills within half of the rest, and each other
+    list within a third of what they leave.
 
     What the passage speaks of is kept first.
     """
@@ -105,10 +114,13 @@ def _trimmed(briefing: Briefing, passage: str, tokens: int, max_items: int) -> B
                 left -= cost
         return tuple(entries[index] for index in sorted(kept))
 
+    parts = fit(briefing.parts, "part", len(briefing.parts), tokens * 2 // 3)
+    tokens -= sum(estimate_tokens(f"{each}\n") for each in parts)
     skills = fit(briefing.skills, "skill", len(briefing.skills), tokens // 2)
     third = (tokens - sum(estimate_tokens(PROMPT.render("skill", skill=s)) for s in skills)) // 3
     return replace(
         briefing,
+        parts=parts,
         skills=skills,
         scene=fit(briefing.scene, "item", max_items, third),
         threads=fit(briefing.threads, "thread", len(briefing.threads), third),
@@ -128,6 +140,7 @@ def _schema(shown: Briefing, passage: str) -> dict[str, Any]:
         "shown": len(shown.skills) * (1 + facts // 6),
         "feelings": shown.development * (1 + facts // 6),
         "preferences": shown.development * (1 + facts // 12),
+        "world": bool(shown.parts) * (3 + facts // 2),
     }
     lists = schema["$defs"]["Answer"]["properties"]
     schema["$defs"]["Answer"]["properties"] = {
@@ -135,8 +148,10 @@ def _schema(shown: Briefing, passage: str) -> dict[str, Any]:
     }
     for name in schema["$defs"].keys() - {"Answer"}:
         for field, rules in schema["$defs"][name]["properties"].items():
-            optional = name == "ProposedItem" and field != "value"
+            optional = field in _MAY_BE_EMPTY.get(name, ())
             if rules.get("type") == "string":
                 rules["minLength"] = 0 if optional else 1
     schema["$defs"]["ProposedFact"]["properties"]["attribute"]["enum"] = list(ATTRIBUTES)
+    change = schema["$defs"]["ProposedChange"]["properties"]
+    change["part"]["enum"] = [re.split("[ :]", line)[1] for line in shown.parts]
     return schema

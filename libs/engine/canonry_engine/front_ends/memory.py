@@ -8,7 +8,7 @@ from canonry_domain.chapters.recallable import Recallable
 from canonry_domain.company.company import Company
 from canonry_domain.context.budget import MESSAGE_OVERHEAD_TOKENS, Budget, estimate_tokens
 from canonry_domain.context.manifest import Item, Manifest, Part
-from canonry_engine.context.frame import PROMPT, grown_sections
+from canonry_engine.context.frame import grown_sections
 from canonry_engine.context.growth import read_growth, relevant
 from canonry_engine.context.history import take_chapters
 from canonry_engine.context.notes import (
@@ -19,6 +19,7 @@ from canonry_engine.context.notes import (
     learned_notes,
     worth_seeking,
 )
+from canonry_engine.context.wording import PROMPT
 from canonry_engine.engine import Engine
 from canonry_engine.ratings.steering import steering
 from canonry_engine.recall.search import search, understand

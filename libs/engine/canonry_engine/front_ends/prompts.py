@@ -16,8 +16,8 @@ from canonry_domain.timeline.message import Message
 from canonry_domain.timeline.reply import ReplyGate
 from canonry_engine.context.build import Context
 from canonry_engine.context.for_turn import Prepared
-from canonry_engine.context.frame import PROMPT
 from canonry_engine.context.wishes import Wishes
+from canonry_engine.context.wording import PROMPT
 from canonry_engine.front_ends.memory import Window, what_it_lacks
 from canonry_engine.routes import Route
 from canonry_engine.scope import Scope
@@ -39,17 +39,20 @@ class Prompting:
     last: Said | None
     """With none, the prompt is no chat and gets no memory."""
     shown: Sequence[tuple[Said, Message]]
+    deleted: Sequence[Message]
     continues: bool
-    writer_id: str
+    writer_id: str | None
+    """With none, it is someone who is not in the story, and who remembers nothing of it."""
     as_of: str | None
 
     async def prepare(self, scope: Scope, route: Route, scale: float | None) -> Prepared:
         """After an overflow, which gives a `scale`, the oldest of the history makes room."""
         async with scope.engine.database.snapshot() as db:
             story = await stories.head(db, scope.story_id)
-            writer = story.names[self.writer_id]
+            writer_id = self.writer_id or story.persona.id
+            writer = story.names[writer_id] if self.writer_id else self.history.speakers.responder
             own = with_names(self.sent, self.history.speakers, writer)
-            budget = story.settings.front_end_memory_tokens if self.last else 0
+            budget = story.settings.front_end_memory_tokens if self.last and self.writer_id else 0
             reply_tokens = self.wishes.reply_tokens or route.reply_tokens
             window = int((route.context_tokens - reply_tokens) / (scale or 1))
             least = min(int(budget * LEAST_SHARE), max(window, 0) // 4) if scale else None
@@ -57,7 +60,7 @@ class Prompting:
             tokens = sum(size(own[at]) for at in kept)
             room = min(budget, max(window - tokens, 0 if scale else int(budget * LEAST_SHARE)))
             path = await paths.to(db, scope.story_id, self.as_of)
-            view = await View.open(db, scope.story_id, story, path, [self.writer_id])
+            view = await View.open(db, scope.story_id, story, path, [writer_id])
             shows = self._window(kept, tokens, path.depth)
             added, manifest = await what_it_lacks(scope.engine, view, shows, room)
         speakers = self.history.speakers
@@ -90,7 +93,7 @@ class Prompting:
         )
         return Window(
             items=[item],
-            message_ids={each.id for each in shown},
+            message_ids={each.id for each in (*shown, *self.deleted)},
             from_depth=max(starts, default=shown[0].depth if shown else depth + 1),
             query=self.last.text if self.last else "",
         )

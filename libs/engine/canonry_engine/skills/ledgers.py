@@ -44,7 +44,9 @@ class Ledgers(OpenStories[_Entry]):
 
     async def history(self, view: View, withheld: Withheld) -> History:
         ledger = await self.read(view)
-        return history_of(ledger.records, ledger.outcomes, view.lens, withheld)
+        lost = view.lens.forgotten(*view.lens.viewers)
+        kept = [each for each in ledger.records if not (each.source and each.source.depth in lost)]
+        return history_of(kept, ledger.outcomes, view.lens, withheld)
 
     async def read(self, view: View) -> Ledger:
         """The viewer's. `view` has to be on a snapshot, or under the story's lock."""

@@ -97,18 +97,19 @@ async def _write(
 ) -> None:
     most, sent_at = model.scope.engine.settings.limits.message_chars, monotonic()
     reply = progress.begin(Reply(task=turn.task, model=model.route.model, prepared=prepared))
+    most_thought = 0 if prepared.context.keeps_secrets else most
     gate, written = prepared.gate(prepared.writer), ""
     request = prepared.wishes.on(model.request(prepared.context.messages))
     async with aclosing(model.stream(request)) as stream:
         async for item in stream:
             reply.waits = reply.waits or (sent_at - progress.asked_at, monotonic() - sent_at)
             if isinstance(item, Thought):
-                reply.reasoning = (reply.reasoning + item.text)[:most]
+                reply.reasoning = (reply.reasoning + item.text)[:most_thought]
             elif isinstance(item, Finish):
                 reply.finish, reply.usage = item.reason, item.usage
                 if cut := item.misread_chars:  # It is too late for the stream, but not for the log.
                     gate = prepared.gate(prepared.writer)
-                    reply.reasoning += written[:cut]
+                    reply.reasoning += written[:cut][:most_thought]
                     reply.text = gate.feed(written[cut:]) + gate.close()
                     return
                 reply.text += gate.close()

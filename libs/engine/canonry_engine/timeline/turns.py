@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 
+from msgspec.structs import replace
+
 from canonry_domain.log.event import Event
 from canonry_domain.problems import Conflict
 from canonry_domain.stories.story import Story
@@ -20,6 +22,7 @@ from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import end_abandoned_turns
 from canonry_engine.timeline.following import get_turn
 from canonry_engine.timeline.narration import narrate
+from canonry_engine.world import choices
 from canonry_store import paths, timeline, turn_leases
 from canonry_store.database import Db
 from canonry_store.turn_leases import TurnLease
@@ -33,15 +36,24 @@ class _Opening:
     feedback: str = ""
 
 
-async def start_turn(scope: Scope, line: Line, responder_id: str | None) -> Turn:
-    decide.check_text(line.text, scope.engine.settings.limits)
-    scope.engine.embeddings.expect(line.text)
+async def start_turn(
+    scope: Scope, asked: Line, responder_id: str | None, choice_id: str | None = None
+) -> Turn:
+    """With a `choice_id`, the line's text is that choice's."""
+    if choice_id is None:
+        decide.check_text(asked.text, scope.engine.settings.limits)
+        scope.engine.embeddings.expect(asked.text)
 
     async def opening(view: View) -> _Opening:
         now, message_id, at = await view.moment(), new_id(), scope.engine.now()
+        line, picked = asked, list[Event]()
+        if choice_id is not None:
+            text, picked = await choices.pick(scope.engine, view, choice_id, message_id)
+            line = replace(asked, text=text)
         written = decide.add_message(now, line, message_id=message_id, at=at, new_id=new_id)
         last_id = await view.last_responder_id()
-        return _Opening(turns.answer(now, line, message_id, responder_id, last_id), written)
+        task = turns.answer(now, line, message_id, responder_id, last_id)
+        return _Opening(task, [*written, *picked])
 
     return await _begin(scope, opening)
 

@@ -64,6 +64,7 @@ _RETCONS = {
 _PURPOSES = {
     "reply": "Replies",
     "impersonate": "Drafts for the player",
+    "choices": "Choices for the player",
     "answer": "Side requests of other front ends",
     "extract": "Reading into memory",
     "merge": "Finding duplicates",

@@ -19,6 +19,7 @@ from canonry_store.log.projection import Change, project
 from canonry_store.log.transitions import moves_messages, played_depth, transitions_after
 
 Decide = Callable[[Db, Story], Awaitable[Sequence[Event]]]
+Follow = Callable[[Db, Story, Sequence[Event]], Awaitable[Sequence[Event]]]
 
 
 class Author(Struct, frozen=True):
@@ -42,11 +43,13 @@ async def append(
     at: datetime,
     creates: str = "",
     recheck: Collection[str] = (),
+    then: Follow | None = None,
 ) -> Appended:
     """Commit what `decide` returns with its projections, transitions, tallies and jobs, or nothing.
 
     `decide` runs under the story's lock, and what it writes itself shares the transaction.
     The memories in `recheck` are judged again even if no event touches them.
+    `then` is given the events once they are folded, and may add records that follow from them.
     """
 
     async def write(story: Story, batch: Sequence[Event]) -> Change:
@@ -65,8 +68,11 @@ async def append(
             decided = [event for event in decided if not is_late(event, story.erased)]
         played = await played_depth(db, story_id, story) if moves_messages(decided) else None
         change = await write(story, decided)
-        if moved := await transitions_after(db, story_id, decided, change, played, recheck):
-            await write(change.after.story, moved)
+        moved = await transitions_after(db, story_id, decided, change, played, recheck)
+        followed = await then(db, change.after.story, decided) if then else ()
+        if moved or followed:
+            await write(change.after.story, [*moved, *followed])
+        decided = [*decided, *followed]
         await tallies.add(db, of_events([*decided, *moved]))
         owed = list(owed_for(decided, change.after))
         await jobs.drop_unowed(db, story_id, list(change.before.messages), owed)

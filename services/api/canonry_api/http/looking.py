@@ -11,6 +11,7 @@ from canonry_engine.scope import Looking
 _AS_OF = "A message id: only what is sourced or anchored on the path to it counts."
 
 AsOf = Annotated[str, Meta(description=_AS_OF)]
+Spoilers = Annotated[bool, QueryParameter(description="Show secrets that are not yet revealed.")]
 TheLook = NamedDependency[SkipValidation[Looking]]
 
 

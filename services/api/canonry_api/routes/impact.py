@@ -20,7 +20,7 @@ from canonry_engine.inspection import impact
 _CHANGES = ({"message_id"}, {"message_id", "text"}, {"memory_id"}, {"memory_id", "status"})
 
 
-class Change(Body):
+class PlannedChange(Body):
     message_id: str | None = None
     text: Annotated[str, Meta(description="Edit the message, instead of deleting it.")] | None = (
         None
@@ -90,7 +90,7 @@ class Impact(Struct):
 
 
 @post("/impact", status_code=200)
-async def review_impact(story: TheStory, data: JSONBody[Change]) -> Impact:
+async def review_impact(story: TheStory, data: JSONBody[PlannedChange]) -> Impact:
     """What would follow if a message were deleted or edited, or a memory forgotten or retconned.
 
     Writes nothing.

@@ -73,7 +73,7 @@ class SamplerPreset(Struct):
     samplers: Samplers
 
 
-class Suggestion(Struct):
+class RouteSuggestion(Struct):
     """`model` is large, and both narrates and finds memories."""
 
     provider_id: str
@@ -117,8 +117,8 @@ async def remove_route(caller: TheCaller, task: FromPath[Task]) -> None:
 
 
 @get("/route-suggestions")
-async def suggest_routes(caller: TheCaller, page: ThePage) -> Page[Suggestion]:
-    return page_within(await suggestions.suggest(caller.engine, None), page, shown_as(Suggestion))
+async def suggest_routes(caller: TheCaller, page: ThePage) -> Page[RouteSuggestion]:
+    return page_within(await suggestions.suggest(caller.engine, None), page, shown_as(RouteSuggestion))
 
 
 @get("/sampler-presets")
@@ -145,9 +145,9 @@ async def remove_story_route(story: TheStory, task: FromPath[Task]) -> None:
 
 
 @get("/route-suggestions")
-async def suggest_story_routes(story: TheStory, page: ThePage) -> Page[Suggestion]:
+async def suggest_story_routes(story: TheStory, page: ThePage) -> Page[RouteSuggestion]:
     found = await suggestions.suggest(story.engine, story.story_id)
-    return page_within(found, page, shown_as(Suggestion))
+    return page_within(found, page, shown_as(RouteSuggestion))
 
 
 router = Router(

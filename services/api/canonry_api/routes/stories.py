@@ -7,7 +7,7 @@ from litestar import Router, delete, get, patch, post
 from litestar.params import FromPath, JSONBody, QueryParameter
 from msgspec import Meta, Struct
 
-from canonry_api.http.bodies import Body, Name, as_name, given
+from canonry_api.http.bodies import Body, Name, as_name, given, shown_as
 from canonry_api.http.callers import TheCaller, TheStory
 from canonry_api.http.looking import TheLook
 from canonry_api.http.pages import Page, ThePage, page_of
@@ -19,6 +19,7 @@ from canonry_domain.company.decide import MAX_CAST
 from canonry_domain.lore.rules import MAX_SCAN_DEPTH
 from canonry_domain.problems import Invalid, NotFound
 from canonry_domain.ratings import Intensity, Rating
+from canonry_domain.scenarios.scenario import Play
 from canonry_domain.stories.story import MAX_LORE_PERCENT, ForkPoint, StorySettings
 from canonry_engine.stories import opening, overviews, settings, shelf
 
@@ -46,6 +47,8 @@ Hour = Annotated[int, Meta(ge=0, le=23)]
 
 class SettingsChange(Body):
     narrator: bool | None = None
+    narrator_leads: bool | None = None
+    play: Play | None = None
     authors_note: Annotated[str, Meta(description="An empty one removes it.")] | None = None
     authors_note_depth: Annotated[int, Meta(ge=0, le=10_000)] | None = None
     development: bool | None = None
@@ -73,6 +76,12 @@ class CastMember(Struct):
     present: bool
 
 
+class StoryScenario(Struct):
+    scenario_id: Annotated[str, Meta(description="What it was copied from.")] | None
+    type: str
+    title: str
+
+
 class Story(Struct, kw_only=True):
     id: str
     owner_id: str
@@ -81,6 +90,7 @@ class Story(Struct, kw_only=True):
     former_cast: Annotated[list[CastMember], Meta(description="Gone, or on another branch.")]
     persona: Persona
     settings: StorySettings
+    scenario: StoryScenario | None
     version: int
     pending_jobs: int
     failed_jobs: int
@@ -108,6 +118,7 @@ def show(overview: overviews.Overview) -> Story:
         cast=cast,
         former_cast=list(members.values()),
         settings=story.settings,
+        scenario=shown_as(StoryScenario)(story.scenario) if story.scenario else None,
         persona=Persona(
             id=story.persona.id,
             name=story.persona.name,

@@ -51,6 +51,7 @@ from canonry_api.routes import (
     users,
     verdicts,
     work,
+    world,
 )
 
 API_ROOT = "/api/v1"
@@ -75,6 +76,7 @@ def api_router() -> Router:
             policies.story_router,
             replay.story_router,
             scene.story_router,
+            world.story_router,
             skills.story_router,
             relationships.story_router,
             preferences.story_router,

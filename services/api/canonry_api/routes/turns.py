@@ -15,6 +15,7 @@ from canonry_api.http.streams import EVENT_STREAM
 from canonry_api.routes import answers
 from canonry_api.routes.answers import Exchange, Turn, show_turn
 from canonry_api.routes.timeline import Aside, Audience, Message
+from canonry_domain.problems import Invalid
 from canonry_domain.timeline.decide import Line
 from canonry_engine.timeline import following, impersonation, turns
 
@@ -22,7 +23,10 @@ Responder = Annotated[str, Meta(description="Who answers: a character's id, or `
 
 
 class NewTurn(Body):
-    text: str
+    text: str | None = None
+    choice_id: Annotated[str, Meta(description="One of /choices, in place of `text`.")] | None = (
+        None
+    )
     speaker_id: Responder | None = None
     audience: Audience | None = None
     aside: Aside = False
@@ -56,8 +60,10 @@ async def take_turn(
     With `Accept: text/event-stream` the events are `message`, `turn`, any `reasoning`, `token`s,
     then `reply` or `error`. The reply is finished and stored even if the connection drops.
     """
-    line = Line(text=data.text, audience=data.audience, aside=data.aside)
-    turn = await turns.start_turn(story, line, data.speaker_id)
+    if (data.text is None) == (data.choice_id is None):
+        raise Invalid("invalid_request", "Send either `text` or `choice_id`.")
+    line = Line(text=data.text or "", audience=data.audience, aside=data.aside)
+    turn = await turns.start_turn(story, line, data.speaker_id, data.choice_id)
     return await answers.with_exchange(request, story, turn)
 
 

@@ -1,0 +1,1 @@
+"""What an author writes: a premise, a world, and the parts whose state code keeps."""

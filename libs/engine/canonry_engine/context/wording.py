@@ -1,0 +1,3 @@
+from canonry_engine.prompts import Prompt
+
+PROMPT = Prompt("context/prompt.j2")
