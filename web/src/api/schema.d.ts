@@ -2693,7 +2693,7 @@ export interface paths {
         };
         /**
          * List actions
-         * @description What the player has done to memory, the scene, threads and the cast, on any branch.
+         * @description What the player has done to memory, the scene, the world and the cast, on any branch.
          */
         get: operations["list_actions"];
         put?: never;
@@ -5224,7 +5224,7 @@ export interface components {
         /** Proposal */
         Proposal: {
             /** @enum {string} */
-            kind: "fact" | "scene" | "thread" | "presence" | "skill" | "feeling" | "preference" | "lapse";
+            kind: "fact" | "scene" | "thread" | "presence" | "skill" | "feeling" | "preference" | "lapse" | "world";
             text: string;
             quote: string;
             /** @description Where an accepted one's quote stands. */
@@ -6067,7 +6067,7 @@ export interface components {
              * @description A `trait` would stay, as a skill.
              * @enum {string}
              */
-            kind: "memory" | "thread" | "scene" | "chapter" | "recap" | "skill" | "trait" | "relationship" | "preference";
+            kind: "memory" | "thread" | "scene" | "chapter" | "recap" | "skill" | "trait" | "relationship" | "preference" | "world";
             /** @description For a recap, its session's. */
             id: string;
             text: string;
@@ -9534,6 +9534,8 @@ export interface operations {
                 search?: string | null;
                 since?: string | null;
                 until?: string | null;
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
             };
             header?: never;
             path: {
@@ -12691,7 +12693,10 @@ export interface operations {
     };
     preview_context: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
+            };
             header?: {
                 /** @description Sending the same request under the same key again does its work only once. */
                 "Idempotency-Key"?: string;
@@ -12767,7 +12772,10 @@ export interface operations {
     };
     get_context: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
+            };
             header?: never;
             path: {
                 story_id: string;

@@ -33,6 +33,7 @@ from canonry_domain.timeline.events import (
     TurnFailed,
     TurnStarted,
 )
+from canonry_domain.world.events import ScenarioStarted, WorldEdited
 
 Reach = dict[int, dict[str, Any] | None]
 """What is left of each event's text, by version."""
@@ -101,7 +102,8 @@ def _first_hand(
 
 def _echoes(event: Event, rare: set[str]) -> bool:
     """A skill is worded from its sources and from other skills, so it is left to lineage."""
-    by_a_model = isinstance(event, LapseFound) or getattr(event, "extractor", None)
+    # The player's edit of the world names the thing that it edits, as a model first wrote it.
+    by_a_model = isinstance(event, LapseFound | WorldEdited) or getattr(event, "extractor", None)
     return bool(by_a_model) and not isinstance(event, SkillFound) and _has_any(event, rare)
 
 
@@ -204,7 +206,14 @@ def _rare_terms(events: Mapping[int, Event], own: Mapping[int, Event]) -> set[st
     """Those of the message that no other has, and that are no name and no word of our own."""
     rare = {term for event in own.values() for term in _terms(event)}
     rare.difference_update(terms(" ".join(ATTRIBUTES)))
-    told = MessageWritten, MessageEdited, StoryCreated, CompanyChanged, PersonRevised
+    told = (
+        MessageWritten,
+        MessageEdited,
+        StoryCreated,
+        CompanyChanged,
+        PersonRevised,
+        ScenarioStarted,
+    )
     for version, event in events.items():
         if rare and version not in own and isinstance(event, told):
             rare.difference_update(_terms(event))

@@ -13,7 +13,16 @@ from canonry_domain.threads.thread import Thread
 
 Memories = Mapping[str, Known]
 Kind = Literal[
-    "memory", "thread", "scene", "chapter", "recap", "skill", "trait", "relationship", "preference"
+    "memory",
+    "thread",
+    "scene",
+    "chapter",
+    "recap",
+    "skill",
+    "trait",
+    "relationship",
+    "preference",
+    "world",
 ]
 
 

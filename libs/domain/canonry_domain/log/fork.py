@@ -18,6 +18,7 @@ from canonry_domain.timeline.events import (
     MessageRestored,
     MessageWritten,
 )
+from canonry_domain.world.events import ScenarioStarted
 
 
 def fork(log: Sequence[Event], path: Collection[str], point: ForkPoint, title: str) -> list[Event]:
@@ -68,6 +69,8 @@ def _within(length: int, event: Recorded) -> Recorded:
     """An act made after a reply that the fork leaves out must not reach past the fork's end."""
     if isinstance(event, PastGranted):
         event = replace(event, through_depth=min(event.through_depth, length))
+    if isinstance(event, ScenarioStarted):
+        event = replace(event, after_depth=min(event.after_depth, length))
     if event.anchor and event.anchor.position > length:
         return replace(event, anchor=replace(event.anchor, position=length))
     return event

@@ -35,7 +35,7 @@ class Change(Data, frozen=True, kw_only=True):
     """An amount moves `by` so much. Anything else is set `to` something."""
 
     part: PartId
-    item: Annotated[str, Meta(max_length=410)] = ""
+    item: Annotated[str, Meta(max_length=1_000)] = ""
     field: Annotated[str, Meta(max_length=40)] = ""
     by: Amount = 0
     to: Prose = ""

@@ -36,6 +36,11 @@ class Outcome(Struct, frozen=True):
     reason: Reason | None = None
     why: str = ""
 
+    @property
+    def change(self) -> Change:
+        event = self.placed.event
+        return event.text if isinstance(event, WorldEdited) else event.text.change
+
 
 def order(placed: Placed[Recorded]) -> Order:
     """At one place: what its message shows, then a reset, then what the player did."""

@@ -44,7 +44,7 @@ def duration(hours: float) -> str:
     return " and ".join(said[:2]) or "0 minutes"
 
 
-def of_change(scenario: Scenario, change: Change) -> str:
+def of_change(scenario: Scenario | None, change: Change) -> str:
     if change.part == TIME and not change.to:
         return f"{duration(change.by)} passing"
     if change.part == HERE:
@@ -62,6 +62,6 @@ def of_condition(scenario: Scenario, condition: Condition) -> str:
     return f"{what}: {within} {condition.state}".replace("  ", " ").strip()
 
 
-def _name(scenario: Scenario, part_id: str) -> str:
-    part = scenario.part(part_id)
+def _name(scenario: Scenario | None, part_id: str) -> str:
+    part = scenario.part(part_id) if scenario else None
     return part.name if part else part_id.capitalize()

@@ -60,7 +60,7 @@ async def build_context(
     engine.embeddings.expect(cue.query)
     ruled = await memory.ruled_on(view)
     growth = await read_growth(engine, view, cast.company, ruled.withheld)
-    world = await read_world(engine, view, direction.draft)
+    world = await read_world(engine, view, cast.company, direction.draft)
     always = await always_notes(view, cast.company, ruled, growth.relationships)
     always = with_the_world(always, world)
     reading = await engine.outlines.read(view, ruled.withheld)

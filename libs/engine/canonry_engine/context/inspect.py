@@ -1,5 +1,7 @@
 """What a turn would send, and what one did send."""
 
+from dataclasses import replace
+
 from canonry_domain.company.responder import choose_responder
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.problems import NotFound
@@ -11,11 +13,12 @@ from canonry_engine.context.layout import Window
 from canonry_engine.providers import DEFAULT_REPLY_TOKENS
 from canonry_engine.routes import DEFAULT_CONTEXT_TOKENS
 from canonry_engine.scope import Looking, Scope
+from canonry_engine.world.spoilers import prompt_without
 from canonry_store import routes, stored_requests, timeline
 
 
 async def preview_context(
-    scope: Scope, speaker_id: str | None, draft: Line, as_of: str | None
+    scope: Scope, speaker_id: str | None, draft: Line, as_of: str | None, *, spoilers: bool = False
 ) -> tuple[str, Context]:
     """Who would answer, and with what. With no model connected, it is for the default window."""
     if draft.text:
@@ -33,11 +36,13 @@ async def preview_context(
         if route:
             window = Window(route.model, route.prompt_tokens)
         direction = Direction(draft=draft.as_played(story.settings).written if draft.text else None)
-        return writer_id, await build_context(scope.engine, view, window, direction)
+        context = await build_context(scope.engine, view, window, direction)
+    shown = context.messages if spoilers else prompt_without(context.messages)
+    return writer_id, replace(context, messages=shown)
 
 
 async def context_of_reply(
-    scope: Scope, reply_id: str
+    scope: Scope, reply_id: str, *, spoilers: bool
 ) -> tuple[tuple[ChatMessage, ...] | None, Generated]:
     """The exact prompt, if the reply is recent enough to have it still, and how it came."""
     async with scope.engine.database.snapshot() as db:
@@ -45,4 +50,5 @@ async def context_of_reply(
         generated = await timeline.how_generated(db, scope.story_id, reply)
         if generated is None:
             raise NotFound("reply", "a message that a model wrote")
-        return await stored_requests.find(db, scope.story_id, reply_id), generated
+        sent = await stored_requests.find(db, scope.story_id, reply_id)
+    return prompt_without(sent) if sent and not spoilers else sent, generated

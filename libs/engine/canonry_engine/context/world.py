@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from canonry_domain.company.company import Company
 from canonry_domain.context.budget import MESSAGE_OVERHEAD_TOKENS, estimate_tokens
 from canonry_domain.context.manifest import Item
 from canonry_domain.scenarios.scenario import SECRETS, Scenario
@@ -19,7 +20,9 @@ MESSAGES_SCANNED = 3
 
 @dataclass(frozen=True)
 class Told:
+    gist: str = ""
     premise: str = ""
+    """The gist, with the rules for telling it."""
     secrets: str = ""
     notes: list[Note] = field(default_factory=list)
     has_place: bool = False
@@ -33,7 +36,9 @@ class Told:
         return [Item(part="scenario", tokens=tokens, reason="always")] if self.premise else []
 
 
-async def read_world(engine: Engine, view: View, draft: str | None = None) -> Told:
+async def read_world(
+    engine: Engine, view: View, company: Company, draft: str | None = None
+) -> Told:
     """The view's one viewer is the writer."""
     if not view.story.scenario:
         return Told()
@@ -46,11 +51,13 @@ async def read_world(engine: Engine, view: View, draft: str | None = None) -> To
         told_through=await stored.told_through(view),
         talk=" ".join([draft or "", *(each.text for each in recent)]),
         described=[story.names[writer_id]],
+        met=[each.id for each in company.cast],
     )
     scenario = world.scenario
     return Told(
+        gist=" ".join(filter(None, (scenario.premise, scenario.role, scenario.guidance))),
         premise=PROMPT.render("scenario", scenario=scenario, user=story.persona.name),
-        secrets=secrets_of(scenario, story, writer_id),
+        secrets=_secrets_of(scenario, story, writer_id),
         notes=[
             Note(line, Item(part=part, tokens=estimate_tokens(f"{line}\n"), reason=reason))
             for part, line, reason in lines
@@ -70,7 +77,6 @@ def with_the_world(always: list[Note], world: Told) -> list[Note]:
     return [*world.notes, *kept]
 
 
-def secrets_of(scenario: Scenario, story: Story, writer_id: str) -> str:
-    """The same in every prompt of theirs, so it can be taken out of any that is shown."""
+def _secrets_of(scenario: Scenario, story: Story, writer_id: str) -> str:
     texts = [each.text for each in scenario.secrets if writer_id in story.called(each.known_by)]
     return PROMPT.render("secrets", texts=texts) if texts else ""

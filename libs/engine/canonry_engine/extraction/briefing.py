@@ -25,7 +25,7 @@ async def brief(
     world = await engine.worlds.read(view) if view.story.scenario and not facts_only else None
     return Briefing(
         world=world,
-        parts=for_the_extractor(world, talk) if world else (),
+        parts=for_the_extractor(world, talk, [each.id for each in cast]) if world else (),
         people=(
             Person(id=persona.id, name=persona.name, aliases=persona.aliases, is_player=True),
             *(

@@ -17,12 +17,16 @@ from canonry_domain.skills.events import SkillShown
 from canonry_domain.stories.story import Story
 from canonry_domain.threads.events import ThreadStepped
 from canonry_domain.timeline.message import Message
+from canonry_domain.world.events import LoopReset, WorldChanged
+from canonry_domain.world.words import of_change
 from canonry_engine.scope import Scope
 from canonry_store import records, timeline
 from canonry_store.log import events
 from canonry_store.view import View
 
-Kind = Literal["fact", "scene", "thread", "presence", "skill", "feeling", "preference", "lapse"]
+Kind = Literal[
+    "fact", "scene", "thread", "presence", "skill", "feeling", "preference", "lapse", "world"
+]
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,10 @@ def _accepted(event: Recorded, story: Story) -> Proposal | None:
             return Proposal("feeling", _step(who, toward, event.feeling, event.rises), *source)
         case PreferenceNoted():
             return Proposal("preference", event.gist, *source)
+        case WorldChanged():
+            return Proposal("world", of_change(None, event.text.change), *source)
+        case LoopReset():
+            return Proposal("world", "The loop begins again.", *source)
     return None
 
 
@@ -103,6 +111,9 @@ def as_written(fields: Mapping[str, Any]) -> Proposal:
     match fields:
         case {"fact": text}:
             return Proposal("fact", text, quote)
+        case {"part": part, "item": item, "field": field, "by": by, "to": to}:
+            said = " ".join(filter(None, (item, field, f"{by:+g}" if by else "", to)))
+            return Proposal("world", f"{part}: {said}", quote)
         case {"state": _, "text": text}:
             return Proposal("thread", text, quote)
         case {"present": present, "who": who}:

@@ -20,6 +20,7 @@ from canonry_engine.context.notes import (
     worth_seeking,
 )
 from canonry_engine.context.wording import PROMPT
+from canonry_engine.context.world import read_world, with_the_world
 from canonry_engine.engine import Engine
 from canonry_engine.ratings.steering import steering
 from canonry_engine.recall.search import search, understand
@@ -41,10 +42,15 @@ class Window:
     query: str
 
 
-async def what_it_lacks(
-    engine: Engine, view: View, window: Window, room_tokens: int
-) -> tuple[str, Manifest]:
-    """The view's one viewer is the writer. The rating and the player's limits go in regardless."""
+@dataclass(frozen=True)
+class Lacking:
+    text: str
+    manifest: Manifest
+    keeps_secrets: bool
+
+
+async def what_it_lacks(engine: Engine, view: View, window: Window, room_tokens: int) -> Lacking:
+    """The view's one viewer is the writer. The rules go in regardless of room."""
     story, (writer_id,) = view.story, view.lens.viewers
     writer = story.names[writer_id]
     company = await view.company_around(writer_id) or Company((), ())
@@ -53,14 +59,17 @@ async def what_it_lacks(
     rated = steering(story.settings, await players.caps(view.db, view.story_id)).text
     sections = grown_sections(growth)
     limits, limit_items = sections.pop("limit", ("", []))
-    rules = [*limit_items, *([_note_item(rated, "the rating and intensity")] if rated else [])]
-    required = [*window.items, *rules]
+    world = await read_world(engine, view, company)
+    scenario = _joined(world.premise, world.secrets)
+    texts = {"the rating and intensity": rated, "the scenario": scenario}
+    required = [*window.items, *limit_items, *(_note_item(t, why) for why, t in texts.items() if t)]
+    rules = _joined(scenario, limits, rated)
     budget = Budget(sum(each.tokens for each in required) + room_tokens, 1.0, required)
 
     headings = PROMPT.render("notes", char=writer, parts={part: [] for part in get_args(Part)})
     budget.take(_note_item(headings + PROMPT.render("so_far", chapters=[" "]), "the headings"))
     if budget.left == room_tokens:
-        return _joined(limits, rated), budget.manifest(0, {})
+        return Lacking(rules, budget.manifest(0, {}), world.keeps_secrets)
     grown = [
         text
         for text, items in sections.values()
@@ -73,7 +82,7 @@ async def what_it_lacks(
 
     always = await always_notes(view, company, ruled, growth.relationships)
     # The front end says who is there.
-    always = lacking(each for each in always if each.item.id)
+    always = with_the_world(lacking(each for each in always if each.item.id), world)
     notes = Notes(budget)
     notes.take(always, int(budget.left * ALWAYS_SHARE))
     reading = await engine.outlines.read(view, ruled.withheld)
@@ -87,8 +96,8 @@ async def what_it_lacks(
     learned = learned_notes(*await relevant(engine, view, growth, sought.queries[0]))
     notes.take(lacking(found_notes(found, learned, story.names)), budget.left)
     so_far = PROMPT.render("so_far", chapters=list(told.values()))
-    text = _joined(so_far, notes.render(writer), *grown, limits, rated)
-    return text, budget.manifest(reading.tokens_before[-1], {})
+    text = _joined(so_far, notes.render(writer), *grown, rules)
+    return Lacking(text, budget.manifest(reading.tokens_before[-1], {}), world.keeps_secrets)
 
 
 def _note_item(text: str, reason: str) -> Item:

@@ -62,11 +62,16 @@ class Prompting:
             path = await paths.to(db, scope.story_id, self.as_of)
             view = await View.open(db, scope.story_id, story, path, [writer_id])
             shows = self._window(kept, tokens, path.depth)
-            added, manifest = await what_it_lacks(scope.engine, view, shows, room)
+            added = await what_it_lacks(scope.engine, view, shows, room)
         speakers = self.history.speakers
         others = (*speakers.players, *speakers.members)
         return Prepared(
-            Context(self._joined(own, kept, added, writer), manifest, shows.from_depth),
+            Context(
+                self._joined(own, kept, added.text, writer),
+                added.manifest,
+                shows.from_depth,
+                keeps_secrets=added.keeps_secrets,
+            ),
             writer,
             story.version,
             recipe=None,

@@ -66,7 +66,8 @@ async def off_the_record(scope: Scope, prompting: Prompting) -> AsyncGenerator[P
         async with aclosing(model.stream(request)) as stream:
             async for piece in stream:
                 shown = shown or isinstance(piece, str)
-                pieces.put_nowait(piece)
+                if not (isinstance(piece, Thought) and prepared.context.keeps_secrets):
+                    pieces.put_nowait(piece)
 
     model = await Model.of(scope, "answer")
     writing = asyncio.create_task(fitted(model, prepare, write, lambda: shown))

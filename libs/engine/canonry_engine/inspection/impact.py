@@ -20,6 +20,7 @@ from canonry_engine.inspection.growth import (
     skills_withdrawn,
     steps_withdrawn,
 )
+from canonry_engine.inspection.world import changes_withdrawn
 from canonry_engine.memory.memories import known_to_anyone
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.sessions import sessions_in
@@ -93,6 +94,7 @@ async def _review(
         *await skills_withdrawn(scope.engine, sight, message),
         *await steps_withdrawn(sight),
         *await preferences_withdrawn(sight),
+        *await changes_withdrawn(scope.engine, sight),
     ]
     withdrawn += await _recaps(scope, sight, withdrawn)
     replies = await _replies(sight, withdrawn, message)

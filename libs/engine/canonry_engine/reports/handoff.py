@@ -26,6 +26,7 @@ from canonry_domain.reports.handoff import (
 )
 from canonry_domain.reports.parts import Line
 from canonry_domain.stories.story import NARRATOR, NARRATOR_ID, Participant
+from canonry_engine.context.world import read_world
 from canonry_engine.engine import Engine
 from canonry_engine.preferences import in_force
 from canonry_engine.reports.periods import period_in
@@ -56,6 +57,8 @@ async def read_handoff(
         lines, line_reach = await _last_lines(standing, unwritten, budget_tokens)
         canon, beliefs, unread_beliefs = await _memories(standing)
         threads = await standing.threads()
+        world = await read_world(scope.engine, view, standing.company)
+        premise = [Portrait(name=story.scenario.title, text=world.gist)] if story.scenario else []
         whole = Handoff(
             story=story.title,
             version=story.version,
@@ -65,10 +68,17 @@ async def read_handoff(
             cast=[_member(standing, each) for each in (story.persona, *standing.company.cast)],
             limits=[p.text for p in await in_force(view, standing.withheld) if p.is_rule],
             contents=Contents(
-                cards=await _cards(scope.engine, standing),
+                cards=[*premise, *await _cards(scope.engine, standing)],
                 scene=[
-                    Detail(text=each.item.text, unknown_to=standing.unknown_to(each.known_to))
-                    for each in standing.scene
+                    *(
+                        Detail(text=n.line.removeprefix("- "))
+                        for n in world.notes
+                        if n.item.part == "world"
+                    ),
+                    *(
+                        Detail(text=each.item.text, unknown_to=standing.unknown_to(each.known_to))
+                        for each in standing.scene
+                    ),
                 ],
                 canon=canon,
                 beliefs=beliefs,

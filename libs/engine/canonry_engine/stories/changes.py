@@ -6,6 +6,7 @@ from canonry_domain.problems import Conflict, Unavailable
 from canonry_engine.accounts import signing_in
 from canonry_engine.paging import Range
 from canonry_engine.scope import Caller, Scope
+from canonry_engine.world.spoilers import event_without
 from canonry_store.log import events
 from canonry_store.log.events import EventRow
 
@@ -49,7 +50,8 @@ async def _next_batch(caller: Caller, story_id: str, after: int) -> list[EventRo
         )
         if after > (newest := await events.count(db, story_id)):
             raise _ahead(after, newest)
-        return await events.read(db, story_id, Range(limit=EVENTS_A_BATCH, after=after))
+        rows = await events.read(db, story_id, Range(limit=EVENTS_A_BATCH, after=after))
+    return list(map(event_without, rows))
 
 
 def _ahead(after: int, newest: int) -> Conflict:

@@ -9,6 +9,7 @@ from canonry_domain.problems import Invalid
 from canonry_engine.paging import Range, Slice, by_position, one_more
 from canonry_engine.progress import Report
 from canonry_engine.scope import Scope
+from canonry_engine.world.spoilers import event_without
 from canonry_store.log import rebuild, search
 from canonry_store.log.events import EventRow
 from canonry_store.log.rebuild import Rebuilt
@@ -23,6 +24,7 @@ async def list_events(scope: Scope, asked: Range, wanted: Wanted) -> Slice[Event
     wanted = replace(wanted, types=[name for each in wanted.types for name in _named_by(each)])
     async with scope.engine.database.connection() as db:
         rows = await search.find(db, scope.story_id, wanted, one_more(asked))
+    rows = rows if wanted.spoilers else list(map(event_without, rows))
     return by_position(rows, asked, lambda row: row.version)
 
 

@@ -1,5 +1,6 @@
 """Reading a story's world, and correcting it."""
 
+import asyncio
 from dataclasses import dataclass
 
 from canonry_domain.log.event import Event
@@ -28,7 +29,6 @@ class Shown:
 @dataclass(frozen=True)
 class Told:
     outcome: Outcome
-    change: Change
     text: str
 
 
@@ -41,14 +41,11 @@ async def get_board(scope: Scope, looking: Looking = NOW, *, spoilers: bool = Fa
 
 async def list_changes(scope: Scope, asked: Range, looking: Looking, part: str) -> Slice[Told]:
     async with scope.view(looking) as view:
-        scenario = await scope.engine.worlds.scenario(view)
-        outcomes = await scope.engine.worlds.history(view)
-    told = []
+        world, records = await scope.engine.worlds.whole(view)
+    outcomes, told = await asyncio.to_thread(fold.advance, world, records), []
     for each in outcomes[::-1] if asked.descending else outcomes:
-        event = each.placed.event
-        change = event.text if isinstance(event, WorldEdited) else event.text.change
-        if part in ("", change.part):
-            told.append(Told(each, change, of_change(scenario, change)))
+        if part in ("", each.change.part):
+            told.append(Told(each, of_change(world.scenario, each.change)))
     return of_list(told, asked)
 
 

@@ -1,13 +1,15 @@
 """What a writer, or the extractor, is told of the world. No secret passes through here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from canonry_domain.context.manifest import Part
 from canonry_domain.recall.terms import terms
 from canonry_domain.scenarios.parts import Ladder
 from canonry_domain.scenarios.scenario import SECRETS
 from canonry_domain.world.board import WorldBoard, WorldEntity, WorldEntry, WorldPart, board_of
-from canonry_domain.world.state import World
+from canonry_domain.world.state import PAIRED, World
 from canonry_engine.prompts import Prompt
 
 PROMPT = Prompt("world/prompt.j2")
@@ -19,13 +21,20 @@ NAMES_TOLD = 12
 
 
 def for_a_writer(
-    world: World, *, remembers: bool, told_through: int, talk: str, described: Sequence[str]
+    world: World,
+    *,
+    remembers: bool,
+    told_through: int,
+    talk: str,
+    described: Sequence[str],
+    met: Collection[str],
 ) -> Iterator[tuple[Part, str, str]]:
     """Lines in the order in which they matter, each with its part and its reason.
 
     `talk` is the last that was said, and `described` names those whose cards are in the prompt.
+    `met` has the ids of the characters whom the writer knows to be in the story.
     """
-    board, user = board_of(world, remembers=remembers), world.people[0].name
+    board, user = _among(world, board_of(world, remembers=remembers), met), world.people[0].name
     spoken = set(terms(talk))
     for each in world.notices:
         if each.cause.version > told_through:
@@ -55,8 +64,8 @@ def for_a_writer(
             yield "world", PROMPT.render("labelled", label=label, text=", ".join(names)), "names"
 
 
-def for_the_extractor(world: World, passage: str) -> tuple[str, ...]:
-    board, spoken = board_of(world, remembers=True), set(terms(passage))
+def for_the_extractor(world: World, passage: str, met: Collection[str]) -> tuple[str, ...]:
+    board, spoken = _among(world, board_of(world, remembers=True), met), set(terms(passage))
     movable = (
         each
         for each in board.parts
@@ -71,6 +80,25 @@ def for_the_extractor(world: World, passage: str) -> tuple[str, ...]:
             for p in movable
         ),
         *PROMPT.render("setting_for_extraction", board=board, **names).splitlines(),
+    )
+
+
+def _among(world: World, board: WorldBoard, met: Collection[str]) -> WorldBoard:
+    """Each character has a place on some parts, which must not tell of one who came unseen."""
+    strangers = {each.id for each in world.people[1:]}.difference(met)
+
+    def is_told(entry: WorldEntry) -> bool:
+        moved = entry.message_id or entry.action_id
+        return bool(moved) or strangers.isdisjoint(world.key(entry.item).split(PAIRED))
+
+    return replace(
+        board,
+        parts=[
+            replace(p, entries=[*filter(is_told, p.entries)])
+            if p.per in ("character", "pair")
+            else p
+            for p in board.parts
+        ],
     )
 
 

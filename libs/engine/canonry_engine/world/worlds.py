@@ -10,7 +10,7 @@ from canonry_domain.scenarios.scenario import Scenario
 from canonry_domain.stories.story import Playing, Story
 from canonry_domain.world.beginning import begin
 from canonry_domain.world.events import WORLD_ACTS
-from canonry_domain.world.fold import Order, Outcome, advance, order
+from canonry_domain.world.fold import Order, advance, order
 from canonry_domain.world.state import World
 from canonry_engine.open_stories import OpenStories
 from canonry_store import world as stored
@@ -77,11 +77,11 @@ class Worlds(OpenStories[_Entry]):
         self.make_room()
         return world
 
-    async def history(self, view: View) -> list[Outcome]:
-        """It folds everything, and so is not for a turn."""
+    async def whole(self, view: View) -> tuple[World, list[Placed[Recorded]]]:
+        """The beginning, and every record to fold into it. It is not for a turn."""
         scenario, people = await self.scenario(view), (view.story.persona, *view.story.characters)
         seen, others = await _records(view, scenario)
-        return advance(begin(scenario, people), [*await stored.changes_at(view, seen), *others])
+        return begin(scenario, people), [*await stored.changes_at(view, seen), *others]
 
 
 def require_scenario(story: Story) -> Playing:

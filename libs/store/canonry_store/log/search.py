@@ -5,6 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from canonry_domain.world.events import ScenarioStarted
 from canonry_store.database import Db, as_structs
 from canonry_store.log.events import EventRow
 from canonry_store.paging import Range
@@ -21,6 +22,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     search: str | None = None
     since: datetime | None = None
     until: datetime | None = None
+    spoilers: bool = False
 
 
 async def find(db: Db, story_id: str, wanted: Wanted, versions: Range) -> list[EventRow]:
@@ -44,5 +46,7 @@ async def find(db: Db, story_id: str, wanted: Wanted, versions: Range) -> list[E
     ):
         if value:
             conditions.append(condition.format(args(value)))
+    if wanted.search and not wanted.spoilers:  # A match would confirm a guess.
+        conditions.append(f"type <> {args(ScenarioStarted.type)}")
     query = f"SELECT * FROM events WHERE {' AND '.join(conditions)} AND {versions.sql('version')}"
     return as_structs(await db.fetch(query, story_id, *args), EventRow)

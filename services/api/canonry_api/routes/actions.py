@@ -39,7 +39,7 @@ def show_action(placed: Placed[Recorded]) -> Action:
 
 @get("/actions")
 async def list_actions(story: TheStory, ordered_page: ThePage) -> Page[Action]:
-    """What the player has done to memory, the scene, threads and the cast, on any branch."""
+    """What the player has done to memory, the scene, the world and the cast, on any branch."""
     return page_of(await actions.list_actions(story, ordered_page), show_action)
 
 

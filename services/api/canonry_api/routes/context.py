@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from canonry_api.http.bodies import Body, shown_as
 from canonry_api.http.callers import TheStory
-from canonry_api.http.looking import AsOf, TheLook
+from canonry_api.http.looking import AsOf, Spoilers, TheLook
 from canonry_api.routes.lore_shapes import LoreVerdict, show_verdicts
 from canonry_api.routes.timeline import Aside, Audience
 from canonry_domain.context.chat import ChatMessage, Usage
@@ -66,10 +66,14 @@ class Proposals(Struct):
 
 
 @post("/context", status_code=200)
-async def preview_context(story: TheStory, data: JSONBody[NextTurn]) -> Context:
+async def preview_context(
+    story: TheStory, data: JSONBody[NextTurn], spoilers: Spoilers = False
+) -> Context:
     """What a turn would send. Writes nothing and calls no chat model."""
     draft = Line(text=data.text or "", audience=data.audience, aside=data.aside)
-    speaker_id, context = await inspect.preview_context(story, data.speaker_id, draft, data.as_of)
+    speaker_id, context = await inspect.preview_context(
+        story, data.speaker_id, draft, data.as_of, spoilers=spoilers
+    )
     return Context(speaker_id, context.messages, context.manifest)
 
 
@@ -83,9 +87,11 @@ async def explain_lore(story: TheStory, data: JSONBody[NextTurn]) -> NextLore:
 
 
 @get("/messages/{message_id:str}/context")
-async def get_context(story: TheStory, message_id: FromPath[str]) -> SentContext:
+async def get_context(
+    story: TheStory, message_id: FromPath[str], spoilers: Spoilers = False
+) -> SentContext:
     """What was sent for a reply. Only a story's newest 200 replies keep their `messages`."""
-    sent, generated = await inspect.context_of_reply(story, message_id)
+    sent, generated = await inspect.context_of_reply(story, message_id, spoilers=spoilers)
     return SentContext(sent, generated.manifest, generated.model, generated.usage)
 
 

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from canonry_api.http.bodies import shown_as
 from canonry_api.http.callers import TheCaller, TheStory
 from canonry_api.http.compression import STREAMS
-from canonry_api.http.looking import as_id
+from canonry_api.http.looking import Spoilers, as_id
 from canonry_api.http.pages import Page, ThePage, page_of
 from canonry_api.http.problems import describe
 from canonry_api.http.progress import with_progress
@@ -60,6 +60,7 @@ async def list_events(
     search: Annotated[str | None, QueryParameter(description="Words in its `text`.")] = None,
     since: FromQuery[datetime | None] = None,
     until: FromQuery[datetime | None] = None,
+    spoilers: Spoilers = False,
 ) -> Page[Event]:
     """Those that meet every filter. `type` can be given several times."""
     wanted = log.Wanted(
@@ -70,6 +71,7 @@ async def list_events(
         search=as_id(search),
         since=_zoned(since, "since"),
         until=_zoned(until, "until"),
+        spoilers=spoilers,
     )
     return page_of(await log.list_events(story, ordered_page, wanted), shown_as(Event))
 

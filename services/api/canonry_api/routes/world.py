@@ -174,7 +174,7 @@ def _show_change(told: board.Told) -> WorldChange:
     placed = told.outcome.placed
     return WorldChange(
         id=placed.record.id,
-        change=told.change,
+        change=told.outcome.change,
         text=told.text,
         edit=placed.event.edit if isinstance(placed.event, WorldEdited) else None,
         message_id=placed.source.id if placed.source else None,
