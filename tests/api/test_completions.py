@@ -165,6 +165,38 @@ def test_in_a_group_memory_is_the_speakers_own(api, model):
     assert "Gannet" in narration(model).text
 
 
+@pytest.mark.parametrize("names", [("Mira", "Old Tom"), ("美咲", "太郎")])
+def test_a_reworded_prompt_still_tells_who_speaks_and_a_stranger_remembers_nothing(
+    api, model, names
+):
+    api.connect(model)
+    story, (confidant, other) = api.story(*names), names
+    story.say(FACT, audience=[story[confidant]])
+    history = [said("system", "Someone keeps the ferry.")]
+    for name in names:
+        story.say("Cast off.", by=name)
+        history.append(said("assistant", f"{name}: Cast off."))
+    history.append(said("user", f"{confidant}, where was my brother Osk lost?"))
+    tavern, after = Tavern(story, model), said("system", f"{confidant} and {other} are brief.")
+
+    for name in other, confidant:
+        tavern.ask([*history, said("system", f"Now it is {name}'s turn."), after], "Hm.")
+        assert tavern.timeline()[-1] == (name, "Hm.")
+        assert ("Gannet" in narration(model).text) == (name == confidant)
+
+    story.present(confidant)
+    Tavern(story, model, ("Zed", "Yan")).send("Where was my brother Osk lost?", "Who?")
+    assert "Gannet" not in narration(model).text
+
+
+def test_a_side_request_is_not_reminded_of_what_the_client_has_deleted(tavern, story, model):
+    tavern.send("Hello.", "Osk owed me a silver compass.").send("Osk?", "Osk and his compass sank.")
+    story.settle()
+    del tavern.chat[2]
+    tavern.impersonate("A draft.")
+    assert "silver" not in narration(model).text
+
+
 def test_after_an_overflow_the_oldest_lines_make_room(tavern, model):
     tavern.chat += [Line(PLAYER, FACT), Line("Mira", "I am sorry.")]
     for number in range(30):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import chats
 from tests.support.tavern import PLAYER, Line, Tavern, said
 
 
@@ -154,3 +155,35 @@ def test_an_erased_message_does_not_come_back_from_the_front_ends_chat(tavern, s
     story.on(story.items("/messages")[-1], "erase")
     tavern.send("Row.", "Rowing.").send("Row on.", "Still rowing.").send("More.", "Aye.")
     assert story.texts() == [text for _, text in tavern.lines if text != "An hour."]
+
+
+def test_a_prompt_of_an_extensions_own_that_quotes_the_player_is_no_swipe(tavern):
+    for quoted in "Is it far?", "I board.":
+        tavern.ask([said("system", "Translate into French."), said("user", quoted)], "Pardon?")
+        assert tavern.timeline() == tavern.lines
+
+
+def test_play_in_the_app_before_the_front_ends_first_turn_is_kept(api, model):
+    api.connect(model)
+    chat = [Line("Mira", "Ahoy."), Line(PLAYER, "I board."), Line("Mira", "Mind the gap.")]
+    imported = chats.import_chat(api, *(chats.said(line.name, line.text) for line in chat))
+    for story, lines in (imported, chat), (api.story(first_message="Ahoy."), chat[:1]):
+        story.turn("I try the app.")
+        before = story.texts()
+        Tavern(story, model, chat=lines).send("Row.", "Rowing.").send("Row on.", "We land.")
+        assert story.texts()[: len(before)] == before
+        assert story.texts()[-4:] == ["Row.", "Rowing.", "Row on.", "We land."]
+
+
+def test_after_long_play_in_the_app_no_line_is_written_twice(tavern, story):
+    tavern.marks = False  # A shorter prompt is compared with less of the story.
+    for number in range(92):
+        story.say(f"Wave {number}.")
+    before = story.texts()
+    tavern.send("Back.", "Good.").send("Row.", "Aye.").swipe("No.")
+    assert story.texts() == [*before, "Back.", "Good.", "Row.", "No."]
+
+
+def test_deleting_all_but_the_first_exchange_is_a_branch(tavern):
+    del play(tavern, 8).chat[3:]
+    assert tavern.send("I jump.", "Splash.").timeline() == tavern.lines

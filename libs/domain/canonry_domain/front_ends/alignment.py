@@ -17,8 +17,11 @@ STRAYS_KEPT = 4
 
 
 def align(history: History, stretch: Stretch, habits: Habits) -> Plan:
+    # An extension's own prompt may quote the player, as one that translates does.
+    replies = any(each.role == "assistant" for each in history.lines)
+    only_quotes = habits.marks and not (history.marked or replies)
     compared = Comparison(history, stretch, habits)
-    if stretch.unplayed or compared.overlaps():
+    if stretch.unplayed or (compared.overlaps() and not only_quotes):
         return _plan(compared, habits)
     # Nothing is deleted. It is another chat, or no chat at all, and only the next request tells.
     apart = _plan(Comparison(history, Stretch(story=stretch.story, messages=()), habits), habits)
@@ -44,7 +47,8 @@ def _plan(compared: Comparison, habits: Habits) -> Plan:
         if not history.asks:
             quiet = Unrecorded(last.key, history.speakers.responder, ending.closing)
             habits = replace(habits, unrecorded=quiet)
-        return Plan(kind="unrecorded", habits=habits, last=last, shown=shown)
+        deleted, _, _ = _in_the_middle(compared, habits)
+        return Plan(kind="unrecorded", habits=habits, last=last, shown=shown, deleted=deleted)
 
     continues = ending.continues(None if fresh else shown[-1][1])
     rewritten = compared.take_in_what_stayed()
@@ -127,6 +131,7 @@ def _learned(
         closings=dict([*closings.items()][-KEPT:]),
         unrecorded=None,
         strays=(),
+        marks=compared.history.marked,
         elsewhere=compared.elsewhere[-KEPT:],
     )
 

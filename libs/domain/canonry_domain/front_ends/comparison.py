@@ -37,7 +37,8 @@ class Comparison:
     def overlaps(self) -> bool:
         undone = sum(map(self.stretch.by_player, self.missing_end))
         undone += SEARCHED if self.goes_on else 0
-        return matching.overlaps(self.lines, self.stretch, self.same, undone)
+        own = self._habits.turn_id is not None
+        return matching.overlaps(self.lines, self.stretch, self.same, undone, own=own)
 
     def pair_edits(self) -> None:
         """Lines that are like a message first, and then those that only stand where one did."""

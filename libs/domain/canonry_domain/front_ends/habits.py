@@ -42,6 +42,8 @@ class Habits(Struct, frozen=True, kw_only=True):
     cut: Cut | None = None
     pinned: str = ""
     """The last line of a start that the front end keeps, while what follows it drops out."""
+    marks: bool = False
+    """Whether its last turn said where the history starts."""
     turn_id: str | None = None
     """Its last turn."""
     elsewhere: tuple[tuple[int, int], ...] = ()

@@ -38,11 +38,13 @@ def _common(lines: Sequence[Said], keys: Sequence[str], among: Sequence[int]) ->
     }
 
 
-def overlaps(lines: Sequence[Said], stretch: Stretch, same: Pairing, undone: int) -> bool:
+def overlaps(
+    lines: Sequence[Said], stretch: Stretch, same: Pairing, undone: int, *, own: bool
+) -> bool:
     """Whether it is this story's chat, though it lacks the player's last `undone` lines.
 
     Another chat may share a greeting or a stock phrase, so the more would be undone, the more
-    has to match.
+    has to match. A greeting is enough to undo one line, if that was the front end's `own`.
     """
     if not same:
         return False
@@ -52,7 +54,10 @@ def overlaps(lines: Sequence[Said], stretch: Stretch, same: Pairing, undone: int
         return False
     spoke = (at for at, each in enumerate(lines) if each.by_player and not each.doubtful)
     played = sum(at >= first for first in [next(spoke, len(lines))] for at in same)
-    return played >= (0 if undone <= 1 else 1 if undone <= 5 else 3)
+    if undone <= 5:
+        return played > 0 or undone <= (1 if own else 0)
+    from_the_start = stretch.messages[min(same.values())].depth == 1
+    return played >= (2 if from_the_start else 3)
 
 
 def gaps(pairing: Pairing, lines: int, messages: int) -> Iterator[tuple[range, range]]:

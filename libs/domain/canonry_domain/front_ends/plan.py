@@ -22,6 +22,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     """An alternative that the history has. It is to be aligned again, with that chosen."""
     restored: Sequence[Message] = ()
     deleted: Sequence[Message] = ()
+    """They stay out of the prompt, even where the request may not delete them."""
     edited: Sequence[tuple[Message, str]] = ()
     left: Message | None = None
     """It goes off the timeline with all that follows: now, or once a regeneration is in."""

@@ -1,7 +1,8 @@
 """Who a prompt says is speaking."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Self
 
 from msgspec import Struct
@@ -38,12 +39,13 @@ class Speakers(Struct, frozen=True, kw_only=True):
         characters = ours | {name: folded.get(name.casefold(), name) for name in group}
         if main and not group:  # One character is the story's own, whatever it is called there.
             characters[main] = folded.get(main.casefold(), "")
+        responder = nudged or main or _called_on(sent, group, characters)
         players = _told(tavern.PLAYER, "player", sent), story.persona.name
         return cls(
             characters=characters,
             players=tuple(dict.fromkeys(filter(None, players))),
             members=tuple(dict.fromkeys(characters[name] for name in group)),
-            responder=characters.get(nudged or main, ""),
+            responder=characters.get(responder, ""),
         )
 
     def label(self, text: str) -> str:
@@ -60,6 +62,20 @@ class Speakers(Struct, frozen=True, kw_only=True):
 def _told(pattern: re.Pattern[str], group: str, sent: Sequence[Sent]) -> str:
     found = (pattern.search(each.text) for each in sent if each.role != "assistant")
     return next((one_line(match[group] or "") for match in found if match), "")
+
+
+def _called_on(sent: Sequence[Sent], group: Sequence[str], known: Iterable[str]) -> str:
+    """In a group, whom the last closing instruction to name just one of its members names."""
+    replies = [each.text for each in sent if each.role == "assistant"]
+    members = {*group, *(n for n in known if any(text.startswith(f"{n}:") for text in replies))}
+    if len(members) < 2:
+        return ""
+    names = "|".join(map(re.escape, sorted(members, key=len, reverse=True)))
+    # Only Latin letters end a name, since Chinese and Japanese put no space around one.
+    pattern = re.compile(rf"(?<![A-Za-z])(?:{names})(?![A-Za-z])")
+    closing = takewhile(lambda each: each.role == "system", reversed(sent))
+    named = ({*pattern.findall(each.text)} for each in closing)
+    return next((each.pop() for each in named if len(each) == 1), "")
 
 
 def _members(listed: str, known: Sequence[str]) -> list[str]:

@@ -45,7 +45,10 @@ async def aligned(view: View, sent: Sequence[Sent], asks: Ask | None) -> Aligned
     async def through(message_id: str, depth: int) -> Aligned:
         path = await paths.last_played_through(db, story_id, story, message_id)
         there = view.looking(path=path)
-        stretch = await front_ends.stretch(there, depth - reach, depth + SPARE_MESSAGES)
+        # Its next lines may lie beyond what was played elsewhere. No version writes two messages.
+        between = min(sum(last + 1 - first for first, last in habits.elsewhere), MOST_LINES)
+        beyond = depth + between + SPARE_MESSAGES
+        stretch = await front_ends.stretch(there, depth - reach, beyond)
         return Aligned(history, await asyncio.to_thread(align, history, stretch, habits), path)
 
     history = await asyncio.to_thread(read)
@@ -62,9 +65,12 @@ async def aligned(view: View, sent: Sequence[Sent], asks: Ask | None) -> Aligned
 
 
 async def _with_play_elsewhere(view: View, habits: Habits, end: Stretch) -> Habits:
-    """What was written since its last turn is not in its chat, and so not missing from it."""
-    turn = habits.turn_id and await timeline.turn(view.db, view.story_id, habits.turn_id)
-    if not (turn and turn.ended and any(each.born > turn.ended for each in end.messages)):
+    """What came after its last turn, or after its chat was imported, is not missing from it."""
+    if habits.turn_id:
+        since = (await timeline.turn(view.db, view.story_id, habits.turn_id)).ended
+    else:
+        since = max((each.born for each in end.messages if each.imported), default=None)
+    if not (since and any(each.born > since for each in end.messages)):
         return habits
-    spans = dict(habits.elsewhere) | {turn.ended + 1: view.story.version}
+    spans = dict(habits.elsewhere) | {since + 1: view.story.version}
     return replace(habits, elsewhere=tuple(spans.items()))

@@ -77,12 +77,13 @@ async def apply(scope: Scope, db: Db, aligned: Aligned, *, may_delete: bool) -> 
     return Applied(task, shown)
 
 
-async def responder_of(view: View, aligned: Aligned) -> str:
-    """For a request that changes nothing, and so brings nobody in."""
+async def responder_of(view: View, aligned: Aligned) -> str | None:
+    """For a request that changes nothing, and so brings nobody in. None for a stranger."""
     if aligned.history.asks == "impersonate":
         return view.story.persona.id
-    told = _id_of(view.story, aligned.history.speakers.responder)
-    return told or await _guess(view, await view.moment(), None, "")
+    if name := aligned.history.speakers.responder:
+        return _id_of(view.story, name)
+    return await _guess(view, await view.moment(), None, "")
 
 
 async def _guess(view: View, now: Moment, replaced: Message | None, said: str) -> str:
