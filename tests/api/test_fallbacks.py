@@ -132,3 +132,16 @@ def test_a_job_waits_as_long_as_the_server_asks_and_keeps_its_attempts(story, mo
     ((attempts, seconds),) = stack.sql(query, "extract")
     assert (attempts, len(extractions(model))) == (0, 1)
     assert 840 < seconds <= 900
+
+
+def test_an_audit_falls_back(api, model, spare):
+    connect_both(api, model, spare)
+    story = api.story("Mira", description="Mira never drinks.")
+    story.say("I drain the rum.", "Mira")
+    lapse = {"quote": "I drain the rum", "against": "never drinks", "reason": "She is sober."}
+    model.on_study, spare.on_study = lambda _: NO_CREDIT, lambda _: {"lapses": [lapse]}
+
+    (found,) = story.post("/audits", character_id=story["Mira"])["findings"]
+
+    assert found["quote"] == lapse["quote"]
+    assert outcomes(story, "audit") == [("test-model", "no_credit"), ("spare", "complete")]

@@ -3,11 +3,19 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from msgspec.structs import replace
+
+from canonry_engine.engine import open_engine
+from canonry_engine.models.metering import in_line
+from canonry_engine.providers import get_provider, use_local_model
+from canonry_engine.scope import Scope
+from canonry_models.failures import ModelFailure
 from tests.support.api import until
 from tests.support.chats import import_chat, said
 from tests.support.facts import extractions, narrations
 from tests.support.model_server import Hold, Reply
-from tests.support.stack import redis_dump_of
+from tests.support.stack import redis_dump_of, run
 from tests.support.waiting import wait_until
 
 LONG = "The road wound on between the hills. " * 20
@@ -132,23 +140,24 @@ def test_a_refused_field_is_left_out_until_it_is_forgotten(api, model):
     assert tries_of_a_draft() == [True, False]
 
 
+def in_the_line(stack, model):
+    line = re.search(rf"{model.port}:line': \[(.*?)\]", redis_dump_of(stack))
+    return len(line[1].split(",")) if line else 0
+
+
 def test_a_limit_binds_the_turns_of_all_stories_and_a_waiting_one_can_be_stopped(api, model, stack):
     provider = api.connect(model, at_once=2)
     first, second, stopped, last = (api.story() for _ in range(4))
     holds = Hold(), Hold()
     model.replies.extend(Reply(hold, "Done.") for hold in holds)
 
-    def callers():
-        line = re.search(rf"{model.port}:line': \[(.*?)\]", redis_dump_of(stack))
-        return len(line[1].split(",")) if line else 0
-
     with ThreadPoolExecutor(4) as threads:
         sent = []
         for story in first, second, stopped, last:
             sent.append(threads.submit(story.send, "POST", "/go-on", {}))
-            wait_until(lambda: callers() == len(sent))
+            wait_until(lambda: in_the_line(stack, model) == len(sent))
         stopped.post(f"/turns/{stopped.get()['last_turn']['id']}/stop")
-        assert (callers(), len(narrations(model))) == (3, 2)
+        assert (in_the_line(stack, model), len(narrations(model))) == (3, 2)
         holds[0].release()
         assert sent[3].result().status_code == 201
         holds[1].release()
@@ -176,3 +185,67 @@ def test_a_workers_call_counts_towards_the_limit_of_an_api_process(api, model, s
         assert narrations(model) == []
         reading.release()
         until(events, "reply")
+
+
+def test_a_player_goes_ahead_of_work_that_was_in_line_first(api, model, stack):
+    api.connect(model, at_once=2)
+    first, second, read, last = (api.story() for _ in range(4))
+    holds = Hold(), Hold(), Hold()
+    model.replies.extend(Reply(hold, "Done.") for hold in holds)
+
+    with ThreadPoolExecutor(3) as threads:
+        try:
+            for story, hold in zip((first, second), holds, strict=False):
+                threads.submit(story.post, "/impersonate")
+                hold.reached.wait()
+            read.say("A line.")
+            wait_until(lambda: in_the_line(stack, model) == 3)
+            threads.submit(last.post, "/impersonate")
+            wait_until(lambda: in_the_line(stack, model) == 4)
+            holds[0].release()
+            holds[2].reached.wait()
+            assert extractions(model) == []
+        finally:
+            for hold in holds:
+                hold.release()
+    wait_until(lambda: extractions(model))
+
+
+def test_a_call_that_waits_too_long_in_line_is_told_why_and_leaves_it(api, model, stack):
+    provider_id = api.connect(model, at_once=1)["id"]
+    hasty = replace(stack.settings, limits=replace(stack.settings.limits, first_word_seconds=0.05))
+
+    async def wait_behind_another():
+        async with open_engine(hasty) as engine:
+            scope, provider = (
+                Scope.of_system(engine, "", ""),
+                await get_provider(engine, provider_id),
+            )
+            async with in_line(scope, provider, first=True):
+                with pytest.raises(ModelFailure, match="concurrent_calls") as raised:
+                    async with in_line(scope, provider, first=True):
+                        pass
+                return raised.value.code, in_the_line(stack, model)
+
+    assert run(wait_behind_another()) == ("model_timeout", 1)
+
+
+def test_a_local_model_takes_every_task_and_keeps_what_was_tuned_for_it(api, model, stack):
+    def start(name):
+        async def use():
+            async with open_engine(stack.settings) as engine:
+                await use_local_model(engine, model.url, name, 4_096)
+
+        run(use())
+        return [(r["task"], r["model"], r["preset"]) for r in api.items("/routes")]
+
+    other = api.connect(model)
+    route(api, "extract", other)
+    assert start("small") == [("narrate", "small", None)]
+
+    local = api.patch("/providers/local", concurrent_calls=2)
+    route(api, "narrate", local, "small", preset="steady")
+    route(api, "background", other)
+    assert start("small") == [("narrate", "small", "steady")]
+    assert api.get("/providers/local") == local
+    assert start("large") == [("narrate", "large", None)]

@@ -103,7 +103,9 @@ async def use_local_model(engine: Engine, base_url: str, model: str, context_tok
     provider = Provider(LOCAL_PROVIDER_ID, "Local model", "ollama", base_url, None)
     reply_tokens = default_reply_tokens(context_tokens)
     async with engine.database.transaction() as db:
-        await providers.put(db, provider)
+        before = (each for each in await providers.every(db) if each.id == provider.id)
+        limit = next(before, provider).concurrent_calls
+        await providers.put(db, replace(provider, concurrent_calls=limit))
         old = await Routes.read(db)
         for each in old.own(None):
             if (each.provider_id, each.model) != (provider.id, model):

@@ -217,7 +217,8 @@ def thought_too_long(request: ChatRequest) -> ModelFailure:
     return ModelFailure(
         "thought_too_long",
         f"The model spent all {request.reply_tokens:,} reply tokens on thinking, before its first "
-        f"word. Raise the route's reply_tokens, or {other}.",
+        f"word. Raise the route's reply_tokens (from another front end, its max_tokens), "
+        f"or {other}.",
     )
 
 
