@@ -1,7 +1,7 @@
 /** Lines that begin with a slash. */
 
 import { Problem } from "../api/problem";
-import type { Story } from "../api/types";
+import type { Skip, Story } from "../api/types";
 import type { Address } from "../story/turns";
 import { hearersIn } from "./hearers";
 
@@ -10,6 +10,7 @@ export const COMMANDS = {
   whisper: { takes: "name[+name] your line", does: "Only they hear it, and the answer" },
   ooc: { takes: "your words", does: "Out of character: answered, and never remembered" },
   roll: { takes: "2d6+3 what for", does: "Rolled by the server, and told to the model" },
+  skip: { takes: "2 days what happened", does: "Lets time pass" },
   help: { takes: "", does: "Lists commands and keys" },
 };
 
@@ -17,12 +18,14 @@ export type Wish =
   | { kind: "say"; text: string; audience?: string[]; aside?: boolean }
   | { kind: "remember"; text: string }
   | { kind: "roll"; dice: string; purpose: string }
+  | { kind: "skip"; skip?: Skip }
   | { kind: "help" };
 
 const COMMAND = /^[/／](\p{L}+)(?:\s+(.*))?$/su;
 /** A slip in a command must not end with its words said aloud. */
-const STRAY_COMMAND = /(?:^|[\s*])[/／]\s*(whisper|ooc|remember|roll)/iu;
+const STRAY_COMMAND = /(?:^|[\s*])[/／]\s*(whisper|ooc|remember|roll|skip)/iu;
 const DICE = /^(\d*d[\d%]\S*(?:\s*[+−-]\s*(?:\d*d)?[\d%]+\S*|(?<=[+−-])\s+\d\S*)*)\s*(.*)$/is;
+const SPAN = /^(\d+(?:\.\d+)?)\s*(?:(d|days?)|(h|hours?)|m|mins?|minutes?)\b[\s,.:]*(.*)$/is;
 
 /** Throws a Problem for a command that cannot be used as it is. */
 export function wishIn(line: string, story: Story): Wish {
@@ -46,6 +49,8 @@ export function wishIn(line: string, story: Story): Wish {
         ? { kind: "roll", dice: rest, purpose: "" }
         : { kind: "roll", dice: "d20", purpose: rest };
     }
+    case "skip":
+      return { kind: "skip", skip: rest ? skipIn(rest) : undefined };
     case "help":
       return { kind: "help" };
     default:
@@ -82,6 +87,15 @@ export function lineOf(wish: Wish, address: Address) {
     text: wish.text,
     aside: wish.aside,
   };
+}
+
+/** Such as "1 day 6h The storm blows over." */
+function skipIn(words: string, span: Skip = {}): Skip {
+  const [, amount, days, hours, rest = ""] = SPAN.exec(words) ?? [];
+  if (amount)
+    return skipIn(rest, { ...span, [days ? "days" : hours ? "hours" : "minutes"]: Number(amount) });
+  if (Object.keys(span).length > 0) return { ...span, text: spoken(words) };
+  throw new Problem("no_span", "Begin with how long: /skip 2 days, /skip 3h or /skip 20 minutes.");
 }
 
 function spoken(text: string): string {

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, ask, inStory, ofMessage } from "../api/client";
 import type { Context, Message, Story } from "../api/types";
 import { useAddress } from "../cast/Addressing";
@@ -11,6 +11,7 @@ import { ViewDialog } from "../ui/Dialog";
 import { Loaded } from "../ui/Loaded";
 import { readStored } from "../ui/stored";
 import { callOf, costOf, useCalls } from "../work/calls";
+import { useSpoilers } from "../world/useSpoilers";
 import { Budget, Size } from "./Budget";
 import { Proposals } from "./Proposals";
 import "./context.css";
@@ -44,9 +45,11 @@ function OfMessage({ story, id }: { story: Story; id: string }) {
 }
 
 function OfReply({ story, reply }: { story: Story; reply: Message }) {
-  const params = ofMessage(story.id, reply.id);
+  const { spoilers, spoilerSwitch } = useSpoilers(story);
+  const params = { ...ofMessage(story.id, reply.id), query: { spoilers } };
   const context = useQuery({
-    queryKey: ["context", story.id, reply.id, reply.revision],
+    queryKey: ["context", story.id, reply.id, reply.revision, spoilers],
+    placeholderData: keepPreviousData,
     queryFn: () =>
       ask(api.GET("/api/v1/stories/{story_id}/messages/{message_id}/context", { params })),
   });
@@ -63,6 +66,7 @@ function OfReply({ story, reply }: { story: Story; reply: Message }) {
           </div>
           <Budget manifest={manifest} writer={{ viewpoint: reply.speaker_id, as_of: reply.id }} />
           <Proposals story={story} messageId={reply.id} />
+          {spoilerSwitch}
           {messages ? (
             <Request messages={messages} />
           ) : (
@@ -76,12 +80,14 @@ function OfReply({ story, reply }: { story: Story; reply: Message }) {
 
 function OfDraft({ story }: { story: Story }) {
   const [address] = useAddress(story);
+  const { spoilers, spoilerSwitch } = useSpoilers(story);
   const draft = readStored(draftKeyOf(story.id)).trim();
   const context = useQuery({
-    queryKey: partKey(story.id, "draft", draft, address),
+    queryKey: partKey(story.id, "draft", draft, address, spoilers),
+    placeholderData: keepPreviousData,
     queryFn: async () => {
       const body = lineOf(wishIn(draft, story), address);
-      const params = inStory(story.id);
+      const params = { ...inStory(story.id), query: { spoilers } };
       const call = api.POST("/api/v1/stories/{story_id}/context", { params, body });
       return { ...(await ask(call)), turn: body };
     },
@@ -104,6 +110,7 @@ function OfDraft({ story }: { story: Story }) {
             {Object.keys(manifest.lorebooks ?? {}).length > 0 && (
               <NextLore storyId={story.id} turn={{ ...turn, speaker_id }} />
             )}
+            {spoilerSwitch}
             <Request messages={messages} />
           </>
         )}

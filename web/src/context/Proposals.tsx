@@ -15,6 +15,7 @@ const KINDS = {
   skill: "Skill",
   feeling: "Relationship",
   preference: "Preference",
+  world: "World",
   lapse: "Audit",
 };
 

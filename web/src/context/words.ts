@@ -5,6 +5,7 @@ import { capitalised } from "../ui/wording";
 
 export const PARTS: Record<ManifestItem["part"], string> = {
   instructions: "Instructions",
+  scenario: "The scenario",
   card: "Character card",
   persona: "Who you are",
   limit: "Your limits",
@@ -16,6 +17,8 @@ export const PARTS: Record<ManifestItem["part"], string> = {
   transcript: "Recent messages",
   note: "Steering notes",
   scene: "The scene",
+  world: "The world",
+  notice: "What the rules decided",
   relationship: "Relationships",
   thread: "Threads",
   canon: "Canon",
@@ -69,5 +72,8 @@ export const REFUSALS: Record<NonNullable<Proposal["refusal"]>, string> = {
   too_few_sessions: "its quotes come from too few sessions",
   stock_gesture: "it is a gesture that models give to everyone",
   already_known: "that skill is known already",
+  only_attempted: "you tried it, but the narration does not show it",
+  unknown_part: "the world has no such part",
+  no_sign: "its quote shows none of the signs that such a step needs",
   not_in_card: "neither the card nor a trait says that",
 };

@@ -15,6 +15,7 @@ const KINDS = {
   memory: "Inferred",
   thread: "Thread",
   scene: "In the scene",
+  world: "On the board",
   chapter: "Chapter",
   recap: "“Previously on…”",
   skill: "Skill",

@@ -12,6 +12,7 @@ import { More } from "../ui/More";
 import { useSettled } from "../ui/useSettled";
 import { closeView, useView } from "../ui/useView";
 import { count } from "../ui/wording";
+import { useSpoilers } from "../world/useSpoilers";
 import "./inspection.css";
 
 const PAGE_EVENTS = 40;
@@ -22,6 +23,7 @@ const FAMILIES = {
   "memory.transitioned": "Changes of tier",
   "proposal exchange": "Readings and refusals",
   "scene thread": "Scene and threads",
+  "scenario world secret loop choices": "The world",
   "chapter recap": "Chapters and recaps",
   "company past presence person": "The cast",
   "story session settings policy action": "Settings and undo",
@@ -40,7 +42,13 @@ export function LogDialog({ story }: { story: Story }) {
   const { about } = useView();
   const [types, setTypes] = useState("");
   const [words, setWords] = useState("");
-  const wanted = { type: types.split(" ").filter(Boolean), search: useSettled(words), about };
+  const { spoilers, spoilerSwitch } = useSpoilers(story);
+  const wanted = {
+    spoilers,
+    type: types.split(" ").filter(Boolean),
+    search: useSettled(words),
+    about,
+  };
   const events = useInfiniteQuery({
     ...PAGED,
     queryKey: partKey(story.id, "events", wanted),
@@ -80,6 +88,7 @@ export function LogDialog({ story }: { story: Story }) {
           onChange={({ target }) => setWords(target.value)}
         />
       </div>
+      {spoilerSwitch}
       {about && (
         <div className="offer">
           <p>

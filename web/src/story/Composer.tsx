@@ -7,6 +7,7 @@ import { PresenceOffer } from "../cast/PresenceOffer";
 import { typedAudience } from "../commands/commands";
 import { useCompletions } from "../commands/useCompletions";
 import { ImportWarnings } from "../imports/ImportNotes";
+import { isDirecting } from "../play/ways";
 import { swiping } from "../timeline/changes";
 import { Outcome, useActs } from "../ui/acts";
 import { isComposing } from "../ui/keys";
@@ -23,12 +24,14 @@ type Props = {
   last?: Message;
   outage: Error | null;
   onSend: () => void;
+  /** What stands just above the box. */
+  world: ReactNode;
   children: ReactNode;
 };
 
 const SWIPES: Record<string, 1 | -1> = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function Composer({ story, last, outage, onSend, children }: Props) {
+export function Composer({ story, last, outage, onSend, world, children }: Props) {
   const [address] = useAddress(story);
   const { text, setText, sending, drafting } = useDraft(story, address);
   const completions = useCompletions(story, text, setText);
@@ -71,7 +74,8 @@ export function Composer({ story, last, outage, onSend, children }: Props) {
     send();
   }
 
-  const label = `Write as ${story.persona.name}`;
+  const directs = isDirecting(story);
+  const label = directs ? "Direct the story" : `Write as ${story.persona.name}`;
   return (
     <div className="composer column stack tight">
       {children}
@@ -88,6 +92,7 @@ export function Composer({ story, last, outage, onSend, children }: Props) {
           {outage.message} Reconnecting…
         </p>
       )}
+      {world}
       <div className={typed || address.audience ? "composer-box whispering" : "composer-box"}>
         {completions.list}
         {/* The copy in data-text is what makes the box as tall as its text. */}
@@ -132,15 +137,17 @@ export function Composer({ story, last, outage, onSend, children }: Props) {
         >
           Go on
         </button>
-        <button
-          type="button"
-          className="button plain"
-          title="Have the model draft your line. What you have typed is its hint."
-          disabled={running !== undefined || drafting.isPending}
-          onClick={() => drafting.mutate(undefined, { onSuccess: () => box.current?.focus() })}
-        >
-          {drafting.isPending ? "Drafting…" : "Draft"}
-        </button>
+        {!directs && (
+          <button
+            type="button"
+            className="button plain"
+            title="Have the model draft your line. What you have typed is its hint."
+            disabled={running !== undefined || drafting.isPending}
+            onClick={() => drafting.mutate(undefined, { onSuccess: () => box.current?.focus() })}
+          >
+            {drafting.isPending ? "Drafting…" : "Draft"}
+          </button>
+        )}
         <button
           type="button"
           className="button plain when-wide"

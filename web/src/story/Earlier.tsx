@@ -5,6 +5,7 @@ import { Avatar } from "../characters/Avatar";
 import { ProblemNote } from "../ui/ProblemNote";
 import { changeView, useView } from "../ui/useView";
 import { listedBriefly } from "../ui/wording";
+import { useWorld } from "../world/world";
 import { pageAfter, type Timeline, useEarlier } from "./timeline";
 
 const LOOK_AHEAD = "600px 0px 0px";
@@ -60,6 +61,8 @@ export function Earlier({ story, timeline }: { story: Story; timeline: Timeline 
 }
 
 function TitlePage({ story, isBlank }: { story: Story; isBlank: boolean }) {
+  const world = useWorld(story).data;
+  const voices = listedBriefly(story.cast.map(({ name }) => name)) || "the narrator";
   return (
     <header className="title-page">
       <div className="row">
@@ -67,7 +70,7 @@ function TitlePage({ story, isBlank }: { story: Story; isBlank: boolean }) {
           <Link key={person.id} href={`/characters/${person.id}`} aria-label={person.name}>
             <Avatar
               person={person}
-              size={story.cast.length > LARGE_PORTRAITS ? "small" : "large"}
+              size={story.scenario || story.cast.length > LARGE_PORTRAITS ? "small" : "large"}
             />
           </Link>
         ))}
@@ -75,11 +78,13 @@ function TitlePage({ story, isBlank }: { story: Story; isBlank: boolean }) {
       <p className="story-title few-lines" dir="auto">
         {story.title}
       </p>
-      {isBlank && (
-        <p className="quiet">
-          The page is blank. Write the first line, and{" "}
-          {listedBriefly(story.cast.map(({ name }) => name))} will answer.
+      {[world?.premise, world?.role].filter(Boolean).map((text) => (
+        <p key={text} className="premise" dir="auto">
+          {text}
         </p>
+      ))}
+      {isBlank && (
+        <p className="quiet">The page is blank. Write the first line, and {voices} will answer.</p>
       )}
     </header>
   );

@@ -15,10 +15,12 @@ import { changeView, useView, type View } from "../ui/useView";
 import { BackgroundWork } from "../work/BackgroundWork";
 import { useIsLooking } from "./looking";
 
+const BoardPanel = lazy(() => import("../world/BoardPanel"));
 const DevelopmentPanel = lazy(() => import("../development/DevelopmentPanel"));
 
 const TABS: [View["tab"], string][] = [
-  [undefined, "Memory"],
+  ["board", "Board"],
+  ["memory", "Memory"],
   ["scene", "Scene"],
   ["threads", "Threads"],
   ["chapters", "Chapters"],
@@ -26,18 +28,22 @@ const TABS: [View["tab"], string][] = [
 ];
 
 /** Growth is mostly settings and rulings, which are not a child's to make. */
-export function useTabs() {
+export function useTabs(story: Story) {
   const { isAdult } = useRights();
-  return TABS.filter(([tab]) => isAdult || tab !== "growth");
+  const view = useView();
+  const tabs = TABS.filter(
+    ([tab]) => (isAdult || tab !== "growth") && (story.scenario || tab !== "board"),
+  );
+  const first = story.scenario && !view.memory && !view.search ? "board" : "memory";
+  return { tabs, tab: tabs.find(([each]) => each === view.tab)?.[0] ?? first };
 }
 
 type Props = { story: Story; memories: Memories; panel: Panel };
 
 export function Margin({ story, memories, panel }: Props) {
   const view = useView();
-  const tabs = useTabs();
+  const { tabs, tab } = useTabs(story);
   const { isAdult } = useRights();
-  const tab = tabs.find(([each]) => each === view.tab)?.[0];
   const isLooking = useIsLooking();
   return (
     <>
@@ -56,7 +62,12 @@ export function Margin({ story, memories, panel }: Props) {
         </nav>
         {!panel.docked && <CloseButton onClose={panel.close} />}
       </header>
-      {!tab && <MemoryPanel story={story} memories={memories} />}
+      {tab === "board" && (
+        <Suspense fallback={<div className="scroll" />}>
+          <BoardPanel story={story} />
+        </Suspense>
+      )}
+      {tab === "memory" && <MemoryPanel story={story} memories={memories} />}
       {tab === "scene" && <ScenePanel story={story} />}
       {tab === "threads" && <ThreadsPanel story={story} />}
       {tab === "chapters" && <ChaptersPanel story={story} />}
@@ -70,7 +81,7 @@ export function Margin({ story, memories, panel }: Props) {
           <Outcome />
           {isAdult && <WaitingOffer story={story} />}
           <BackgroundWork story={story} />
-          {!tab && <Remember story={story} />}
+          {tab === "memory" && <Remember story={story} />}
         </footer>
       )}
     </>

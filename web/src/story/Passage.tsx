@@ -3,6 +3,7 @@ import type { Message, Turn } from "../api/types";
 import { Avatar, hueOf, type Person } from "../characters/Avatar";
 import { MarginMark } from "../memory/MarginMark";
 import type { Quote } from "../memory/memories";
+import { directionIn } from "../play/ways";
 import { closeEmphasis } from "../prose/closeEmphasis";
 import { Prose } from "../prose/Prose";
 import { Editor } from "../timeline/Editor";
@@ -21,6 +22,8 @@ type Props = {
   message?: Message;
   writing?: Turn["kind"];
   editing?: boolean;
+  /** A storyteller's, from outside the story. */
+  isDirection?: boolean;
   /** For a whisper, the names of those who heard it. */
   heardBy?: string;
   quotes?: Quote[];
@@ -41,6 +44,7 @@ export const Passage = memo(function Passage(props: Props) {
     message,
     writing,
     editing,
+    isDirection,
     heardBy,
     quotes = [],
     lit,
@@ -65,8 +69,8 @@ export const Passage = memo(function Passage(props: Props) {
   return (
     <article
       id={message && `message-${message.id}`}
-      className={isWhisper ? "passage whisper" : "passage"}
-      aria-label={person.name}
+      className={isWhisper ? "passage whisper" : isDirection ? "passage direction" : "passage"}
+      aria-label={isDirection ? "Direction" : person.name}
       aria-busy={writing && true}
       data-replacing={writing === "regenerate" || undefined}
       data-aside={message?.aside || undefined}
@@ -75,7 +79,8 @@ export const Passage = memo(function Passage(props: Props) {
       // Lets a tap bring up the actions on a screen with no hover.
       tabIndex={-1}
     >
-      {(named || isWhisper || message?.hidden) && (
+      {isDirection && <header className="caps quiet">Direction</header>}
+      {((named && !isDirection) || isWhisper || message?.hidden) && (
         <header className={isPlayer ? "caps quiet" : "caps who"} style={hueOf(person)}>
           {(!isPlayer || person.has_portrait) && (
             <Avatar person={person} kind={isPlayer ? "personas" : "characters"} size="small" />
@@ -99,7 +104,7 @@ export const Passage = memo(function Passage(props: Props) {
       ) : (
         <>
           <Prose
-            text={!message || ending ? closeEmphasis(text) : text}
+            text={!message || ending ? closeEmphasis(text) : isDirection ? directionIn(text) : text}
             lit={spans.filter(({ memory }) => memory.id === lit)}
             notes={notes}
           />

@@ -18,7 +18,8 @@ export function StoryBar({ story, margin, menu }: Props) {
   const needsAttention = !margin.isOpen && (story.failed_jobs > 0 || notices.length > 0);
   const isLooking = useIsLooking();
   const scene = useScene(story.id).data?.items ?? [];
-  const setting = scene.filter(({ kind }) => kind === "place" || kind === "time");
+  // A world has its own time and place, which stand above the composer.
+  const setting = scene.filter(({ kind }) => !story.scenario && ["place", "time"].includes(kind));
   const cast = listedBriefly(story.cast.filter(({ present }) => present).map(({ name }) => name));
   const whereAndWho = [
     setting.map(({ value }) => value).join(", "),
@@ -62,7 +63,7 @@ export function StoryBar({ story, margin, menu }: Props) {
         onClick={margin.toggle}
       >
         <PanelRight className="when-wide" />
-        Memory
+        {story.scenario ? "Board" : "Memory"}
         {needsAttention && <span className="attention" role="img" aria-label="needs attention" />}
       </button>
     </>

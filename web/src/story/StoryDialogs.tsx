@@ -22,6 +22,7 @@ import { CallsDialog } from "../work/CallsDialog";
 import { Acting } from "./acts";
 import { NoteDialog } from "./NoteDialog";
 
+const PlayDialog = lazy(() => import("../play/PlayDialog"));
 const StoryLoreDialog = lazy(() => import("../lore/StoryLoreDialog"));
 const StoryModelsDialog = lazy(() => import("../models/StoryModelsDialog"));
 
@@ -38,6 +39,7 @@ export function StoryDialogs({ story }: { story: Story }) {
       {dialog === "note" && <NoteDialog story={story} />}
       <Suspense>{dialog === "lore" && <StoryLoreDialog story={story} />}</Suspense>
       <Suspense>{dialog === "models" && <StoryModelsDialog story={story} />}</Suspense>
+      <Suspense>{dialog === "play" && <PlayDialog story={story} />}</Suspense>
       {dialog === "rating" && <RatingDialog story={story} />}
       {dialog === "players" && <PlayersDialog story={story} />}
       {erase && <EraseMessage story={story} messageId={erase} />}

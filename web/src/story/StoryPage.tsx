@@ -1,4 +1,5 @@
 import { ArrowDown } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { Link } from "wouter";
 import { Problem } from "../api/problem";
 import type { Story } from "../api/types";
@@ -14,6 +15,7 @@ import { useActs } from "../ui/acts";
 import { Loaded } from "../ui/Loaded";
 import { ProblemNote } from "../ui/ProblemNote";
 import { changeView, useView } from "../ui/useView";
+import { WorldLine } from "../world/WorldLine";
 import { Acting } from "./acts";
 import { Composer } from "./Composer";
 import { LookingBar } from "./LookingBar";
@@ -21,12 +23,15 @@ import { useIsLooking } from "./looking";
 import { Margin } from "./Margin";
 import { StoryBar } from "./StoryBar";
 import { StoryDialogs } from "./StoryDialogs";
-import { OpenStory, personIn, useStory } from "./stories";
+import { isWriting, OpenStory, personIn, useStory } from "./stories";
 import { Transcript } from "./Transcript";
 import { dropEarlier, useTimeline } from "./timeline";
 import { useReadingPlace } from "./useReadingPlace";
 import { useStoryActions } from "./useStoryActions";
 import "./story.css";
+
+const ChoiceList = lazy(() => import("../play/ChoiceList"));
+const SkipDialog = lazy(() => import("../play/SkipDialog"));
 
 export function StoryPage({ id }: { id: string }) {
   const story = useStory(id);
@@ -85,9 +90,16 @@ function Book({ story, outage }: { story: Story; outage: Error | null }) {
   const margin = usePanel("memory");
   const place = useReadingPlace(timeline.data?.messages[0]?.id, margin.isOpen && !margin.docked);
   const isLooking = useIsLooking();
-  const { as } = useView();
+  const { as, dialog } = useView();
   const last = timeline.data?.messages.at(-1);
-  const { menu, actions, search, showMemory } = useStoryActions(story, last, margin, playOn);
+  const newest = timeline.data?.messages.findLast(({ deleted }) => !deleted);
+  const offersChoices =
+    story.settings.play === "choices" &&
+    !isLooking &&
+    !isWriting(story) &&
+    newest?.id === story.last_message_id &&
+    newest.speaker_id !== story.persona.id;
+  const { menu, actions, search, showTab } = useStoryActions(story, last, margin, playOn);
 
   /** A reload should then open at the end, and what was paged in need not be kept up to date. */
   function playOn() {
@@ -123,6 +135,11 @@ function Book({ story, outage }: { story: Story; outage: Error | null }) {
               />
             )}
           </Loaded>
+          <Suspense>
+            {offersChoices && (
+              <ChoiceList key={newest.id} story={story} after={newest} onPick={playOn} />
+            )}
+          </Suspense>
         </div>
       </section>
       {!place.atEnd && timeline.data?.messages.length !== 1 && (
@@ -135,11 +152,18 @@ function Book({ story, outage }: { story: Story; outage: Error | null }) {
       {isLooking ? (
         <LookingBar story={story} />
       ) : (
-        <Composer story={story} last={last} outage={outage} onSend={playOn}>
-          <DemoNote story={story} onMemory={showMemory} />
+        <Composer
+          story={story}
+          last={last}
+          outage={outage}
+          onSend={playOn}
+          world={story.scenario && <WorldLine story={story} onBoard={() => showTab("board")} />}
+        >
+          <DemoNote story={story} onMemory={() => showTab("memory")} />
         </Composer>
       )}
       <StoryDialogs story={story} />
+      <Suspense>{dialog === "skip" && <SkipDialog story={story} onSkip={playOn} />}</Suspense>
     </Shell>
   );
 }

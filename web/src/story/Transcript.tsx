@@ -2,6 +2,7 @@ import { Fragment, type ReactNode, useMemo } from "react";
 import type { Memory, Story, Turn } from "../api/types";
 import { Recap } from "../chapters/Recap";
 import { quotesByMessage } from "../memory/memories";
+import { isDirecting } from "../play/ways";
 import { useSessions } from "../sessions/sessions";
 import type { Panel } from "../shell/SidePanel";
 import { Deleted } from "../timeline/MessageFooter";
@@ -38,6 +39,7 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
     <TurnFailure key={turn.id} storyId={story.id} turn={turn} failure={turn.failure} />
   );
 
+  const isDirection = ({ aside }: Line) => aside && isDirecting(story);
   const speaker = (id: string, before?: Line) => ({
     person: personIn(story, id),
     isPlayer: id === story.persona.id,
@@ -47,7 +49,8 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
       before.missed === true ||
       before.whisper ||
       before.hidden ||
-      before.roll !== null,
+      before.roll !== null ||
+      isDirection(before),
   });
   const heardBy = ({ whisper, witnesses, speaker_id }: Line) =>
     whisper ? othersNamed(story, witnesses, speaker_id) : undefined;
@@ -62,6 +65,7 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
         key={`after ${message.parent_id}`}
         {...speaker(rewriting?.speaker_id ?? message.speaker_id, before)}
         text={text}
+        isDirection={isDirection(message)}
         reasoning={rewriting || message.id === story.last_turn?.reply_id ? reasoning : undefined}
         heardBy={heardBy(message)}
         message={rewriting ? undefined : message}

@@ -21,8 +21,8 @@ export type Address = { audience?: string[]; speaker_id?: string };
 /** Resolves once the player's message is stored. */
 export async function startTurn(
   storyId: string,
-  body: Address & { text: string; aside?: boolean },
-  key: string,
+  body: Address & ({ text: string; aside?: boolean } | { choice_id: string }),
+  key?: string,
 ) {
   const call = api.POST("/api/v1/stories/{story_id}/turns", {
     params: inStory(storyId),

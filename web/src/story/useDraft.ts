@@ -3,6 +3,7 @@ import { api, ask, inStory } from "../api/client";
 import type { Story } from "../api/types";
 import { lineOf, partsOf, type Wish, wishIn } from "../commands/commands";
 import { remember } from "../memory/verdicts";
+import { skipTime } from "../play/time";
 import { type Done, useActs } from "../ui/acts";
 import { readStored, useStored, writeStored } from "../ui/stored";
 import { changeView } from "../ui/useView";
@@ -73,6 +74,10 @@ async function grant(
       await refreshStory(storyId);
       return;
     }
+    case "skip":
+      if (wish.skip) return skipTime(storyId, wish.skip, key);
+      changeView({ dialog: "skip" });
+      return;
     case "help":
       changeView({ dialog: "help" });
   }

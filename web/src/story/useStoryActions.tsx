@@ -2,6 +2,7 @@ import {
   Activity,
   BookMarked,
   CircleHelp,
+  Compass,
   Cpu,
   Download,
   Eye,
@@ -9,6 +10,7 @@ import {
   GitBranch,
   GitFork,
   Handshake,
+  Hourglass,
   ListOrdered,
   MapIcon,
   NotebookPen,
@@ -22,6 +24,7 @@ import {
   ScrollText,
   Search,
   ShieldCheck,
+  Signpost,
   Sprout,
   StepForward,
   Sunrise,
@@ -34,6 +37,7 @@ import type { ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { useRights } from "../account/rights";
 import type { Message, Story } from "../api/types";
+import { setPresent } from "../cast/company";
 import { download, exportsOf, fork, newSession, remove } from "../library/library";
 import type { Action } from "../shell/Palette";
 import type { Panel } from "../shell/SidePanel";
@@ -54,7 +58,7 @@ export function useStoryActions(
   const { act } = useActs();
   const isLooking = useIsLooking();
   const { user, isAdmin, isAdult, owns } = useRights();
-  const tabs = useTabs();
+  const { tabs } = useTabs(story);
   const only = (isOffered: boolean, ...offered: Action[]) => (isOffered ? offered : []);
   const opens = (dialog: View["dialog"]) => () =>
     changeView({ dialog, about: undefined, session: undefined });
@@ -64,7 +68,7 @@ export function useStoryActions(
     changeView({ tab, search }, { replace: true });
   }
   function search(text?: string) {
-    showTab(undefined, text);
+    showTab("memory", text);
     requestAnimationFrame(() => document.getElementById("memory-search")?.focus());
   }
   const plays = (label: string, icon: ReactNode, chosen: Act, isAble = true): Action => ({
@@ -86,6 +90,13 @@ export function useStoryActions(
   ];
   const steering: Action[] = [
     plays("New session", <Sunrise />, () => newSession(story.id)),
+    { label: "Skip time", icon: <Hourglass />, disabled: isWriting(story), run: opens("skip") },
+    ...only(isAdult, { label: "Way to play", icon: <Signpost />, run: opens("play") }),
+    ...only(owns(story) && !story.scenario, {
+      label: "Keep a world",
+      icon: <Compass />,
+      run: opens("world"),
+    }),
     { label: "Lore", icon: <BookMarked />, run: opens("lore") },
     ...only(
       isAdult,
@@ -156,6 +167,16 @@ export function useStoryActions(
   const actions: Action[] = [
     ...menu.flat(),
     ...(isLooking ? [back] : playing),
+    ...only(
+      !isLooking,
+      ...story.cast
+        .filter(({ present }) => !present)
+        .map((member) => ({
+          label: `Call in ${member.name}`,
+          icon: <UserPlus />,
+          run: () => act(() => setPresent(story, member, true)),
+        })),
+    ),
     ...tabs.map(([tab, label]) => ({ label, icon: <PanelRight />, run: () => showTab(tab) })),
     ...story.cast.map(({ id, name }) => ({
       label: `See as ${name}`,
@@ -164,5 +185,5 @@ export function useStoryActions(
     })),
     { label: "Help", icon: <CircleHelp />, run: opens("help") },
   ];
-  return { menu, actions, search, showMemory: () => showTab(undefined) };
+  return { menu, actions, search, showTab };
 }

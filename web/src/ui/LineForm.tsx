@@ -16,6 +16,8 @@ type Props = {
   initial?: string;
   rows?: number;
   submit: string;
+  /** False where one of the other fields does. */
+  takesFocus?: boolean;
   onSubmit: (text: string, read: Read) => Promise<unknown>;
   onClose: () => void;
   /** Other fields, to stand before the text. */
@@ -47,7 +49,7 @@ export function LineForm(props: Props) {
         label={props.label}
         hint={props.hint}
         rows={props.rows ?? 2}
-        autoFocus
+        autoFocus={props.takesFocus ?? true}
         value={text}
         onChange={({ target }) => set(target.value)}
         onKeyDown={(event) => {

@@ -19,8 +19,8 @@ export type View = {
   about?: string;
   /** The message that is about to be erased. */
   erase?: string;
-  /** The margin's tab, when it is not Memory, and whether Memory lists what is set aside. */
-  tab?: "scene" | "threads" | "chapters" | "growth";
+  /** The margin's tab, when it is not the first, and whether Memory lists what is set aside. */
+  tab?: "board" | "memory" | "scene" | "threads" | "chapters" | "growth";
   hidden?: "shown";
   tier?: "canon";
   /** The part of Growth that is shown, when it is not Skills, and whose it is. */
@@ -34,6 +34,9 @@ export type View = {
     | "handoff"
     | "front-end"
     | "note"
+    | "play"
+    | "skip"
+    | "world"
     | "lore"
     | "rating"
     | "players"

@@ -1,0 +1,38 @@
+import { api, ask, inStory } from "../api/client";
+import type { SettingsChange, Story } from "../api/types";
+import { useActs } from "../ui/acts";
+import { Choices } from "../ui/Choices";
+import { ViewDialog } from "../ui/Dialog";
+import { Check } from "../ui/Field";
+import { WAYS, type Way } from "./ways";
+
+const OPTIONS = Object.entries(WAYS).map(([way, { name }]) => ({ value: way as Way, label: name }));
+
+export default function PlayDialog({ story }: { story: Story }) {
+  const { act } = useActs();
+  const { play = "actions", narrator_leads = false } = story.settings;
+  const change = (body: SettingsChange) =>
+    act(async () => {
+      const params = inStory(story.id);
+      await ask(api.PATCH("/api/v1/stories/{story_id}/settings", { params, body }));
+      return undefined;
+    });
+  return (
+    <ViewDialog title="Way to play">
+      <Choices
+        label="Way to play"
+        labelHidden
+        options={OPTIONS}
+        value={play}
+        onChange={(play) => change({ play })}
+      />
+      <p className="quiet">{WAYS[play].means}</p>
+      <Check
+        label="The narrator leads"
+        hint="The narrator answers unless you address someone. Otherwise the characters take turns."
+        checked={narrator_leads}
+        onChange={(leads) => change({ narrator_leads: leads, ...(leads && { narrator: true }) })}
+      />
+    </ViewDialog>
+  );
+}
