@@ -74,6 +74,12 @@ def test_a_line_that_was_taken_for_a_note_is_written_once_it_keeps_its_place(tav
     assert tavern.timeline() == tavern.lines
 
 
+def test_an_older_swipe_is_kept_though_the_line_before_it_is_deleted_and_sent_again(tavern):
+    tavern.swipe("A day.").swipe_back()
+    del tavern.chat[-2]
+    assert tavern.send("Is it far?", "I told you.").timeline() == tavern.lines
+
+
 def test_the_connection_test_does_not_start_a_story(story, model):
     assert Tavern(story, model).ask([said("user", "Hi")], "Hello.") == "Hello."
     assert story.texts() == []

@@ -51,9 +51,12 @@ class Comparison:
 
     def take_in_what_stayed(self) -> dict[int, Message]:
         """Unpairs all after a line that proved to be story. Gives the messages that they had."""
+        swipes = {self.stretch.key(each) for each in self.stretch.alternatives}
         for at in range(min(self.pairs, default=0), max(self.pairs, default=0)):
+            if at in self.pairs or not (self.splices.stayed(at) or self.lines[at].key in swipes):
+                continue
             later = {line: self.messages[m] for line, m in self.pairs.items() if line > at}
-            if at not in self.pairs and self.splices.stayed(at) and len(later) <= MOST_REWRITTEN:
+            if len(later) <= MOST_REWRITTEN:
                 self.pairs = {line: m for line, m in self.pairs.items() if line < at}
                 return later
         return {}
