@@ -145,6 +145,32 @@ CREATE TABLE lore_vectors (
     PRIMARY KEY (book_key, number, model, chunk)
 );
 
+-- A story copies its scenario into its log, so nothing points at these revisions' text.
+CREATE TABLE scenarios (
+    owner_id text NOT NULL REFERENCES users ON DELETE CASCADE,
+    id text NOT NULL,
+    revision integer NOT NULL,
+    deleted boolean NOT NULL DEFAULT false,
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (owner_id, id)
+);
+
+CREATE TABLE scenario_revisions (
+    owner_id text NOT NULL,
+    id text NOT NULL,
+    revision integer NOT NULL,
+    scenario jsonb NOT NULL,
+    PRIMARY KEY (owner_id, id, revision),
+    FOREIGN KEY (owner_id, id) REFERENCES scenarios ON DELETE CASCADE
+);
+
+CREATE TABLE scenario_types (
+    owner_id text NOT NULL REFERENCES users ON DELETE CASCADE,
+    id text NOT NULL,
+    type jsonb NOT NULL,
+    PRIMARY KEY (owner_id, id)
+);
+
 -- What each file that was imported became, so that the same file again makes nothing new.
 CREATE TABLE imported_files (
     owner_id text NOT NULL REFERENCES users ON DELETE CASCADE,

@@ -38,6 +38,8 @@ def things(api, story, model):
         persona_id=story["Wren"],
         lorebook_id=book["id"],
         entry_id=book["entries"][0]["id"],
+        scenario_id=api.post("/scenarios", type="free-form", title="A", premise="B")["id"],
+        type_id=api.post("/scenario-types", id="duel", name="Duel")["id"],
         index=0,
         message_id=played["reply"]["id"],
         turn_id=story.get()["last_turn"]["id"],
@@ -95,7 +97,9 @@ def test_another_account_finds_nothing_of_anothers(api, story, things, role):
             assert (status, code) == (403, "not_for_children"), route
         elif "{" in route:
             assert status == 404, route
-            assert re.fullmatch("(story|character|persona|lorebook|token)_not_found", code), route
+            assert re.fullmatch(
+                "(story|character|persona|lorebook|token|scenario|type)_not_found", code
+            ), route
         else:
             assert status not in (401, 403, 404, 500), route
     assert story.get() == before

@@ -824,6 +824,173 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/scenario-types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List scenario types
+         * @description The built-in ones, then the caller's own, each with its defaults.
+         */
+        get: operations["list_scenario_types"];
+        put?: never;
+        /**
+         * Put scenario type
+         * @description It replaces the caller's own with that `id`. Scenarios keep the parts that they have.
+         */
+        post: operations["put_scenario_type"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenario-types/{type_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove scenario type
+         * @description Its scenarios and their stories go on.
+         */
+        delete: operations["remove_scenario_type"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenarios": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List scenarios
+         * @description Newest first.
+         */
+        get: operations["list_scenarios"];
+        put?: never;
+        /** Create scenario */
+        post: operations["create_scenario"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenarios/bundled": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List bundled scenarios
+         * @description One of each built-in type.
+         */
+        get: operations["list_bundled_scenarios"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenarios/bundled/{type_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take bundled scenario
+         * @description Copies it into the caller's library. After the first time, it gives that copy.
+         */
+        post: operations["take_bundled_scenario"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenarios/{scenario_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get scenario */
+        get: operations["get_scenario"];
+        /**
+         * Edit scenario
+         * @description A new revision, from what GET gave with `spoilers=true`. A stale `revision` is 409.
+         */
+        put: operations["edit_scenario"];
+        post?: never;
+        /**
+         * Delete scenario
+         * @description It leaves the list until `restore`. Its stories go on.
+         */
+        delete: operations["delete_scenario"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenarios/{scenario_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore scenario */
+        post: operations["restore_scenario"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenarios/{scenario_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export scenario
+         * @description The whole of it, secrets too, as a file for POST /imports.
+         */
+        get: operations["export_scenario"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/characters/{character_id}/export": {
         parameters: {
             query?: never;
@@ -969,7 +1136,7 @@ export interface paths {
         put?: never;
         /**
          * Import file
-         * @description A card, a lorebook, a chat, an archive or a zipped data folder, as its bytes tell.
+         * @description A card, a lorebook, a chat, a scenario or its type, an archive or a zipped data folder.
          */
         post: operations["import_file"];
         delete?: never;
@@ -1035,7 +1202,7 @@ export interface paths {
         put?: never;
         /**
          * Create story
-         * @description It opens with the first character's greeting.
+         * @description It opens with the scenario's opening, or the first character's greeting.
          */
         post: operations["create_story"];
         delete?: never;
@@ -2458,6 +2625,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/scenario": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give scenario
+         * @description From here on the story has a world. 409 `has_scenario` if it has one already.
+         */
+        post: operations["give_scenario"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stories/{story_id}/skills": {
         parameters: {
             query?: never;
@@ -3474,6 +3661,62 @@ export interface components {
             bytes: number;
             expires_at: string | null;
         };
+        /** Board */
+        Board: {
+            id: string;
+            name: string;
+            /**
+             * @description What moves it. Models are told this.
+             * @default
+             */
+            description?: string;
+            /**
+             * @description Whether a loop's reset puts it back.
+             * @default true
+             */
+            rewinds?: boolean;
+            states: (string | unknown)[];
+            /** @default [] */
+            items?: (components["schemas"]["BoardItem"] | unknown)[];
+            /**
+             * @description Whether play can add items.
+             * @default false
+             */
+            open?: boolean;
+            /**
+             * @description Whether an item can go back.
+             * @default false
+             */
+            reversible?: boolean;
+            /**
+             * @description A picked choice is added to it.
+             * @default false
+             */
+            takes_choices?: boolean;
+            /** @constant */
+            kind: "board";
+        };
+        /** BoardItem */
+        BoardItem: {
+            name: string;
+            /** @default  */
+            note?: string;
+            /**
+             * @description By default the board's first.
+             * @default
+             */
+            state?: string;
+            /**
+             * @description Before it leaves the first state.
+             * @default []
+             */
+            needs?: (components["schemas"]["Condition"] | unknown)[];
+            /**
+             * @description As it does. A cost must be met in full.
+             * @default []
+             */
+            then?: (components["schemas"]["Change"] | unknown)[];
+        };
         /** Branch */
         Branch: {
             first: components["schemas"]["Excerpt"];
@@ -3677,6 +3920,56 @@ export interface components {
             /** @default false */
             denied?: boolean;
         };
+        /** Clock */
+        Clock: {
+            id: string;
+            name: string;
+            /**
+             * @description What moves it. Models are told this.
+             * @default
+             */
+            description?: string;
+            /**
+             * @description Whether a loop's reset puts it back.
+             * @default true
+             */
+            rewinds?: boolean;
+            hours: number;
+            /**
+             * @description All must hold.
+             * @default []
+             */
+            starts_when?: (components["schemas"]["Condition"] | unknown)[];
+            /**
+             * @description All must hold.
+             * @default []
+             */
+            stops_when?: (components["schemas"]["Condition"] | unknown)[];
+            /** @default false */
+            repeats?: boolean;
+            /**
+             * @description What happens when it falls due.
+             * @default
+             */
+            text?: string;
+            /** @default [] */
+            then?: (components["schemas"]["Change"] | unknown)[];
+            /** @constant */
+            kind: "clock";
+        };
+        /** Clue */
+        Clue: {
+            text: string;
+            /**
+             * @description All must hold.
+             * @default []
+             */
+            when?: (components["schemas"]["Condition"] | unknown)[];
+            /** @default false */
+            red_herring?: boolean;
+            /** @default [] */
+            then?: (components["schemas"]["Change"] | unknown)[];
+        };
         /** Completion */
         Completion: {
             id: string;
@@ -3736,6 +4029,16 @@ export interface components {
             /** @description `continue`, `impersonate` or `quiet` says what a request is for. */
             generation_type?: string | null;
         };
+        /** Condition */
+        Condition: {
+            part: string;
+            /** @default  */
+            item?: string;
+            /** @default  */
+            state?: string;
+            at_least?: number | null;
+            at_most?: number | null;
+        };
         /** Confirmation */
         Confirmation: {
             text?: string | null;
@@ -3791,6 +4094,14 @@ export interface components {
             text: string;
             /** @description Refuse the edit if this is not current. */
             revision?: number | null;
+        };
+        /** Ending */
+        Ending: {
+            name: string;
+            /** @default  */
+            text?: string;
+            /** @description All must hold. */
+            when: (components["schemas"]["Condition"] | unknown)[];
         };
         /** Erasure */
         Erasure: {
@@ -3888,6 +4199,11 @@ export interface components {
             story_id: string;
             message_id: string;
         };
+        /** GivenScenario */
+        GivenScenario: {
+            /** @description With none, an empty free-form one. */
+            scenario_id?: string | null;
+        };
         /** GoOn */
         GoOn: {
             /** @description Who answers: a character's id, or `narrator`. */
@@ -3956,7 +4272,7 @@ export interface components {
         /** Imported */
         Imported: {
             /** @enum {string} */
-            kind: "character" | "lorebook" | "chat" | "archive" | "folder";
+            kind: "character" | "lorebook" | "chat" | "archive" | "folder" | "scenario" | "scenario_type";
             /** @description For a chat or an archive, its new story's. A folder has none. */
             id: string;
             name: string;
@@ -3977,6 +4293,65 @@ export interface components {
             used_in: components["schemas"]["Use"][];
             /** @description The lists that have only their newest 200. */
             cut_short: string[];
+        };
+        /** InstalledType */
+        InstalledType: {
+            /**
+             * @description Who the player is.
+             * @default
+             */
+            role?: string;
+            /**
+             * @description How this kind of story is told.
+             * @default
+             */
+            guidance?: string;
+            /**
+             * @description The narrator's first message.
+             * @default
+             */
+            opening?: string;
+            /**
+             * @description Unless someone is addressed.
+             * @default false
+             */
+            narrator_leads?: boolean;
+            /**
+             * @default actions
+             * @enum {string}
+             */
+            play?: "actions" | "choices" | "storyteller";
+            /** @default 8 */
+            start_hour?: number;
+            /** @default  */
+            start_place?: string;
+            /**
+             * @description A move needs a connection.
+             * @default false
+             */
+            bound_to_map?: boolean;
+            /** @default [] */
+            places?: (components["schemas"]["ScenarioPlace"] | unknown)[];
+            /** @default [] */
+            people?: (components["schemas"]["ScenarioPerson"] | unknown)[];
+            /** @default [] */
+            factions?: (components["schemas"]["ScenarioFaction"] | unknown)[];
+            /** @default [] */
+            values?: (components["schemas"]["ScenarioValue"] | unknown)[];
+            /** @default [] */
+            lore?: (components["schemas"]["ScenarioLore"] | unknown)[];
+            /** @default [] */
+            parts?: ((components["schemas"]["Meter"] | components["schemas"]["Ledger"] | components["schemas"]["Clock"] | components["schemas"]["Ladder"] | components["schemas"]["Board"] | components["schemas"]["Loop"]) | unknown)[];
+            /** @default [] */
+            secrets?: (components["schemas"]["Secret"] | unknown)[];
+            /** @default [] */
+            endings?: (components["schemas"]["Ending"] | unknown)[];
+            id: string;
+            name: string;
+            /** @default  */
+            description?: string;
+            /** @description The caller added it, and can replace or remove it. */
+            own: boolean;
         };
         /** IntensityChoice */
         IntensityChoice: {
@@ -4089,6 +4464,39 @@ export interface components {
             /** @description The smaller context size that its server turned out to have. */
             overflows_at: number | null;
         };
+        /** Ladder */
+        Ladder: {
+            id: string;
+            name: string;
+            /**
+             * @description What moves it. Models are told this.
+             * @default
+             */
+            description?: string;
+            /**
+             * @description Whether a loop's reset puts it back.
+             * @default true
+             */
+            rewinds?: boolean;
+            stages: (components["schemas"]["Stage"] | unknown)[];
+            /**
+             * @default story
+             * @enum {string}
+             */
+            per?: "story" | "character" | "pair" | "faction" | "place" | "item";
+            /**
+             * @description Conditions alone move it, never a model.
+             * @default false
+             */
+            automatic?: boolean;
+            /**
+             * @description A step back needs one of these phrases.
+             * @default []
+             */
+            setbacks?: (string | unknown)[];
+            /** @constant */
+            kind: "ladder";
+        };
         /** Lapse */
         Lapse: {
             message_id: string;
@@ -4103,6 +4511,39 @@ export interface components {
             bytes: number | null;
             /** @description Why the last attempt failed, if it did. */
             error: string | null;
+        };
+        /** Ledger */
+        Ledger: {
+            id: string;
+            name: string;
+            /**
+             * @description What moves it. Models are told this.
+             * @default
+             */
+            description?: string;
+            /**
+             * @description Whether a loop's reset puts it back.
+             * @default true
+             */
+            rewinds?: boolean;
+            start?: {
+                [key: string]: number;
+            };
+            /**
+             * @description Whether play can add accounts.
+             * @default false
+             */
+            open?: boolean;
+            /** @default 0 */
+            least?: number;
+            /** @description For all accounts together. */
+            capacity?: number | null;
+            /** @description Added at each midnight. */
+            per_day?: {
+                [key: string]: number;
+            };
+            /** @constant */
+            kind: "ledger";
         };
         /** Limit */
         Limit: {
@@ -4126,6 +4567,43 @@ export interface components {
             by_meaning: boolean;
             entry_count: number;
             deleted: boolean;
+        };
+        /** Loop */
+        Loop: {
+            id: string;
+            name: string;
+            /**
+             * @description What moves it. Models are told this.
+             * @default
+             */
+            description?: string;
+            /**
+             * @description Whether a loop's reset puts it back.
+             * @default true
+             */
+            rewinds?: boolean;
+            /**
+             * @description All must hold.
+             * @default []
+             */
+            when?: (components["schemas"]["Condition"] | unknown)[];
+            /**
+             * @description A player's line with one resets it at once.
+             * @default []
+             */
+            phrases?: (string | unknown)[];
+            /**
+             * @description Beside the player and the narrator.
+             * @default []
+             */
+            remembered_by?: (string | unknown)[];
+            /**
+             * @description How a new loop opens.
+             * @default Time begins again.
+             */
+            text?: string;
+            /** @constant */
+            kind: "loop";
         };
         /** LoreEntry */
         LoreEntry: {
@@ -4334,6 +4812,42 @@ export interface components {
             roll: components["schemas"]["Roll"] | null;
             /** @description Its `/reasoning` can be read. */
             has_reasoning: boolean;
+        };
+        /** Meter */
+        Meter: {
+            id: string;
+            name: string;
+            /**
+             * @description What moves it. Models are told this.
+             * @default
+             */
+            description?: string;
+            /**
+             * @description Whether a loop's reset puts it back.
+             * @default true
+             */
+            rewinds?: boolean;
+            /** @default 0 */
+            least?: number;
+            /** @default 10 */
+            most?: number;
+            /** @default 0 */
+            start?: number;
+            /** @description The most that one message moves it. */
+            stride?: number | null;
+            /** @default  */
+            unit?: string;
+            /**
+             * @default story
+             * @enum {string}
+             */
+            per?: "story" | "character" | "pair" | "faction" | "place" | "item";
+            /** @description For those that do not begin at `start`. */
+            starts?: {
+                [key: string]: number;
+            };
+            /** @constant */
+            kind: "meter";
         };
         /** Mistake */
         Mistake: {
@@ -4647,7 +5161,11 @@ export interface components {
         /** NewStory */
         NewStory: {
             title: string;
-            character_ids: string[];
+            /**
+             * @description It may be empty if the scenario has a cast.
+             * @default []
+             */
+            character_ids?: (string | unknown)[];
             persona?: components["schemas"]["NewPersona"] | null;
             /** @description In place of `persona`. */
             persona_id?: string | null;
@@ -4847,6 +5365,21 @@ export interface components {
         /** Page[Relationship] */
         RelationshipPage: {
             items: components["schemas"]["Relationship"][];
+            next: string | null;
+        };
+        /** Page[InstalledType] */
+        InstalledTypePage: {
+            items: components["schemas"]["InstalledType"][];
+            next: string | null;
+        };
+        /** Page[ScenarioSummary] */
+        ScenarioSummaryPage: {
+            items: components["schemas"]["ScenarioSummary"][];
+            next: string | null;
+        };
+        /** Page[ScenarioTeaser] */
+        ScenarioTeaserPage: {
+            items: components["schemas"]["ScenarioTeaser"][];
             next: string | null;
         };
         /** Page[Thread] */
@@ -5467,6 +6000,153 @@ export interface components {
             stop?: string[] | null;
             seed?: number | null;
         };
+        /** SavedScenario */
+        SavedScenario: {
+            /**
+             * @description Who the player is.
+             * @default
+             */
+            role?: string;
+            /**
+             * @description How this kind of story is told.
+             * @default
+             */
+            guidance?: string;
+            /**
+             * @description The narrator's first message.
+             * @default
+             */
+            opening?: string;
+            /**
+             * @description Unless someone is addressed.
+             * @default false
+             */
+            narrator_leads?: boolean;
+            /**
+             * @default actions
+             * @enum {string}
+             */
+            play?: "actions" | "choices" | "storyteller";
+            /** @default 8 */
+            start_hour?: number;
+            /** @default  */
+            start_place?: string;
+            /**
+             * @description A move needs a connection.
+             * @default false
+             */
+            bound_to_map?: boolean;
+            /** @default [] */
+            places?: (components["schemas"]["ScenarioPlace"] | unknown)[];
+            /** @default [] */
+            people?: (components["schemas"]["ScenarioPerson"] | unknown)[];
+            /** @default [] */
+            factions?: (components["schemas"]["ScenarioFaction"] | unknown)[];
+            /** @default [] */
+            values?: (components["schemas"]["ScenarioValue"] | unknown)[];
+            /** @default [] */
+            lore?: (components["schemas"]["ScenarioLore"] | unknown)[];
+            /** @default [] */
+            parts?: ((components["schemas"]["Meter"] | components["schemas"]["Ledger"] | components["schemas"]["Clock"] | components["schemas"]["Ladder"] | components["schemas"]["Board"] | components["schemas"]["Loop"]) | unknown)[];
+            /** @default [] */
+            secrets?: (components["schemas"]["Secret"] | unknown)[];
+            /** @default [] */
+            endings?: (components["schemas"]["Ending"] | unknown)[];
+            type: string;
+            title: string;
+            premise: string;
+            id: string;
+            revision: number;
+            deleted: boolean;
+            /** @description If not, its secrets and endings are blanked. */
+            spoilers: boolean;
+        };
+        /** ScenarioFaction */
+        ScenarioFaction: {
+            name: string;
+            /** @default  */
+            description?: string;
+            /** @default  */
+            goals?: string;
+        };
+        /** ScenarioLore */
+        ScenarioLore: {
+            name: string;
+            /**
+             * @description With none, it is in every prompt.
+             * @default []
+             */
+            keys?: (string | unknown)[];
+            text: string;
+        };
+        /** ScenarioPerson */
+        ScenarioPerson: {
+            name: string;
+            /** @default  */
+            profile?: string;
+            /** @default  */
+            voice?: string;
+            /** @default  */
+            goals?: string;
+            /** @default  */
+            boundaries?: string;
+            /** @default  */
+            looks?: string;
+            /** @default  */
+            wearing?: string;
+            /**
+             * @description Whether a story begins with them in its cast, and where.
+             * @default no
+             * @enum {string}
+             */
+            cast?: "no" | "away" | "present";
+        };
+        /** ScenarioPlace */
+        ScenarioPlace: {
+            name: string;
+            /** @default  */
+            description?: string;
+            /**
+             * @description Each can be walked both ways.
+             * @default []
+             */
+            connections?: (string | unknown)[];
+            /** @default [] */
+            hazards?: (string | unknown)[];
+            /** @default [] */
+            objects?: (string | unknown)[];
+        };
+        /** ScenarioSummary */
+        ScenarioSummary: {
+            type: string;
+            title: string;
+            premise: string;
+            role: string;
+            /** @enum {string} */
+            play: "actions" | "choices" | "storyteller";
+            /** @description With none, a story must bring a character. */
+            cast: string[];
+            id: string;
+            revision: number;
+        };
+        /** ScenarioTeaser */
+        ScenarioTeaser: {
+            type: string;
+            title: string;
+            premise: string;
+            role: string;
+            /** @enum {string} */
+            play: "actions" | "choices" | "storyteller";
+            /** @description With none, a story must bring a character. */
+            cast: string[];
+        };
+        /** ScenarioValue */
+        ScenarioValue: {
+            name: string;
+            start: boolean | number | string;
+            /** @default true */
+            rewinds?: boolean;
+        };
         /** Scene */
         Scene: {
             items: components["schemas"]["SceneItem"][];
@@ -5512,6 +6192,44 @@ export interface components {
             bad_skills: number;
             /** @description Not yet active when it was approved. */
             missed_skills: number;
+        };
+        /** Secret */
+        Secret: {
+            /**
+             * @description Given when it is saved.
+             * @default
+             */
+            id?: string;
+            /**
+             * @description Shown from the start.
+             * @default
+             */
+            name?: string;
+            text: string;
+            /**
+             * @description Characters, by id or by name.
+             * @default []
+             */
+            known_by?: (string | unknown)[];
+            /** @default [] */
+            clues?: (components["schemas"]["Clue"] | unknown)[];
+            /**
+             * @description An accusation with one of these is right.
+             * @default []
+             */
+            answers?: (string | unknown)[];
+            /**
+             * @description What the player may accuse.
+             * @default []
+             */
+            suspects?: (string | unknown)[];
+            /** @description Accusations allowed. */
+            guesses?: number | null;
+            /**
+             * @description It comes out by itself once these hold.
+             * @default []
+             */
+            when?: (components["schemas"]["Condition"] | unknown)[];
         };
         /** SecretAct */
         SecretAct: {
@@ -5703,6 +6421,34 @@ export interface components {
         Source: {
             message_id: string;
             revision: number;
+        };
+        /** Stage */
+        Stage: {
+            name: string;
+            /** @default  */
+            description?: string;
+            /**
+             * @description What is too soon at this stage.
+             * @default
+             */
+            premature?: string;
+            /**
+             * @description All must hold.
+             * @default []
+             */
+            when?: (components["schemas"]["Condition"] | unknown)[];
+            /**
+             * @description How many must show it first.
+             * @default 1
+             */
+            scenes?: number;
+            /**
+             * @description English evidence needs one of these phrases.
+             * @default []
+             */
+            signs?: (string | unknown)[];
+            /** @default [] */
+            then?: (components["schemas"]["Change"] | unknown)[];
         };
         /** Status */
         Status: {
@@ -8390,6 +9136,423 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LoreTrial"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_scenario_types: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InstalledTypePage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    put_scenario_type: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InstalledType"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_scenario_type: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                type_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_scenarios: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+                /** @description Words of a title or a premise. */
+                search?: string;
+                /** @description A type's id. */
+                type?: string;
+                /** @description List the deleted instead. */
+                deleted?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScenarioSummaryPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    create_scenario: {
+        parameters: {
+            query?: {
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
+            };
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedScenario"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_bundled_scenarios: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScenarioTeaserPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    take_bundled_scenario: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                type_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedScenario"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_scenario: {
+        parameters: {
+            query?: {
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
+            };
+            header?: never;
+            path: {
+                scenario_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedScenario"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    edit_scenario: {
+        parameters: {
+            query?: {
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
+            };
+            header?: never;
+            path: {
+                scenario_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedScenario"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    delete_scenario: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scenario_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    restore_scenario: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                scenario_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedScenario"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    export_scenario: {
+        parameters: {
+            query?: {
+                format?: "toml" | "json";
+            };
+            header?: never;
+            path: {
+                scenario_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -11930,6 +13093,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["OfferedChoices"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    give_scenario: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GivenScenario"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Story"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */

@@ -16,6 +16,7 @@ from canonry_domain.scenarios.parts import (
 )
 
 Play = Literal["actions", "choices", "storyteller"]
+TypeId = Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]{0,39}$")]
 
 # What every world has. Conditions and changes name these as they name parts.
 TIME, HERE, VALUES = "time", "here", "values"
@@ -102,12 +103,9 @@ class Ending(Data, frozen=True, kw_only=True):
     when: Annotated[Conditions, Meta(min_length=1)]
 
 
-class Scenario(Data, frozen=True, kw_only=True):
-    """It holds its type's parts, so it plays the same wherever it goes."""
+class Setup(Data, frozen=True, kw_only=True):
+    """All of a scenario for which its type may have defaults."""
 
-    type: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]{0,39}$")]
-    title: Label
-    premise: Prose
     role: Annotated[Prose, Meta(description="Who the player is.")] = ""
     guidance: Annotated[Prose, Meta(description="How this kind of story is told.")] = ""
     opening: Annotated[Prose, Meta(description="The narrator's first message.")] = ""
@@ -131,3 +129,17 @@ class Scenario(Data, frozen=True, kw_only=True):
     @property
     def loop(self) -> Loop | None:
         return next((each for each in self.parts if isinstance(each, Loop)), None)
+
+
+class Scenario(Setup, frozen=True, kw_only=True):
+    """It holds its type's parts, so it plays the same wherever it goes."""
+
+    type: TypeId
+    title: Label
+    premise: Prose
+
+
+class ScenarioType(Setup, frozen=True, kw_only=True):
+    id: TypeId
+    name: Label
+    description: Prose = ""

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
 
 from canonry_domain.chapters.cuts import Cut
@@ -31,9 +31,12 @@ def create_story(
     policy: Policy,
     demo: bool = False,
     seed: str = "",
+    away: Collection[str] = (),
+    opening: str = "",
 ) -> list[Event]:
-    """The first character's greetings are alternatives, of which the first is chosen."""
-    company = Company(tuple(cast), tuple(member.id for member in cast))
+    """The narrator's opening and the first character's greetings are alternatives."""
+    company = Company(tuple(cast), tuple(member.id for member in cast if member.id not in away))
+    firsts = [(NARRATOR_ID, opening)] * bool(opening) + [(cast[0].id, each) for each in greetings]
     witnesses = tuple(sorted({*company.present, persona.id, NARRATOR_ID}))
     root = Anchor(None, 0, witnesses)
     return [
@@ -53,14 +56,14 @@ def create_story(
                 depth=1,
                 session=1,
                 cut=Cut(),
-                speaker_id=cast[0].id,
+                speaker_id=speaker_id,
                 witnesses=witnesses,
                 at=at,
                 chosen=number == 0,
                 greeting=True,
                 text=greeting,
             )
-            for number, greeting in enumerate(greetings)
+            for number, (speaker_id, greeting) in enumerate(firsts)
         ),
     ]
 

@@ -4,23 +4,29 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import IO, Literal
 
+from canonry_domain.scenarios.documents import Document
 from canonry_engine.archives.unpacking import import_archive
 from canonry_engine.imports.chats import import_chat
 from canonry_engine.imports.folder_steps import Item
 from canonry_engine.imports.folders import import_folder
 from canonry_engine.imports.library_files import import_card_or_book
+from canonry_engine.scenarios import catalog, shelf
 from canonry_engine.scope import Caller
 from canonry_formats.archives import Archive, is_archive
 from canonry_formats.chats import ChatFile, is_chat, read_foreign_chats
 from canonry_formats.folders import is_folder
+from canonry_formats.scenarios import is_a_type, read_document
 from canonry_formats.zips import Zip, is_zip
+
+_AGAIN = "This file was imported before, so nothing new was made."
 
 
 @dataclass(frozen=True)
 class Imported:
-    kind: Literal["character", "lorebook", "chat", "archive", "folder"]
+    kind: Literal["character", "lorebook", "chat", "archive", "folder", "scenario", "scenario_type"]
     id: str
     name: str
     warnings: list[str]
@@ -42,12 +48,22 @@ async def import_file(caller: Caller, file: IO[bytes], file_name: str) -> Import
             return await _import_chats(caller, [chat])
     file.seek(0)
     data = await asyncio.to_thread(file.read)
+    if document := await asyncio.to_thread(read_document, data, limits):
+        return await _import_document(caller, document, data)
     if chats := await asyncio.to_thread(read_foreign_chats, data, file_name, limits):
         async with caller.engine.importing:
             return await _import_chats(caller, chats)
     added = await import_card_or_book(caller, data, file_name)
-    again = [] if added.new else ["This file was imported before, so nothing new was made."]
+    again = [] if added.new else [_AGAIN]
     return Imported(added.kind, added.id, added.name, [*again, *added.warnings])
+
+
+async def _import_document(caller: Caller, document: Document, data: bytes) -> Imported:
+    if is_a_type(document):
+        kind = await catalog.put_type(caller, document)
+        return Imported("scenario_type", kind.id, kind.name, [])
+    kept, new = await shelf.create_once(caller, document, sha256(data).digest())
+    return Imported("scenario", kept.id, kept.scenario.title, [] if new else [_AGAIN])
 
 
 async def _import_chats(caller: Caller, chats: Sequence[ChatFile]) -> Imported:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from canonry_domain.characters.card import Card
 from canonry_domain.characters.macros import Macros, Occasion
+from canonry_domain.company.company import Company
 from canonry_domain.log.event import Event
 from canonry_domain.log.fork import fork
 from canonry_domain.memory.policy import Policy
@@ -16,6 +17,7 @@ from canonry_domain.timeline.decide import check_text
 from canonry_engine.ids import new_id
 from canonry_engine.library import persona_with, take_up_edits
 from canonry_engine.lore import books
+from canonry_engine.scenarios.staging import stage
 from canonry_engine.scope import Caller, Looking, Scope
 from canonry_engine.stories.overviews import Overview, get_story
 from canonry_store import accounts, library, paths, players, policies, recall, routes, stories
@@ -32,13 +34,14 @@ async def create_story(
     persona: Card | str,
     *,
     lorebook_ids: Sequence[str] = (),
+    scenario_id: str | None = None,
     demo: bool = False,
 ) -> Overview:
     """`persona` is one to describe, or the id of one in the library."""
     engine, owner_id = caller.engine, caller.user.id
 
     async def opening(db: Db) -> list[Event]:
-        cast = [
+        given = [
             await library.get(db, "character", owner_id, id_)
             for id_ in dict.fromkeys(character_ids)
         ]
@@ -46,28 +49,38 @@ async def create_story(
             player = await persona_with(db, owner_id, persona)
         else:
             player = (await library.get(db, "persona", owner_id, persona)).participant
-        book_ids = await books.require(db, owner_id, lorebook_ids)
+        settings = StorySettings(lorebook_ids=await books.require(db, owner_id, lorebook_ids))
+        company = Company(tuple(m.participant for m in given), tuple(m.id for m in given))
+        started = None
+        if scenario_id is not None:
+            staged = await stage(engine, db, owner_id, scenario_id, player, company, settings)
+            started, company, settings = staged.started, staged.company, staged.settings
         occasion = Occasion(
             persona=(await library.get(db, "persona", owner_id, player.id)).card,
-            group=tuple(member.card.name for member in cast),
+            group=tuple(member.name for member in company.cast if member.id in company.present),
             story_seed=(seed := new_id()),
             turn_seed=seed,
             now=engine.now(),
         )
+        away = {member.id for member in company.cast}.difference(company.present)
+        first = await library.get(db, "character", owner_id, company.cast[0].id)
+        macros = Macros(occasion, engine.settings.limits)
         created = decide.create_story(
             title,
-            [member.participant for member in cast],
+            company.cast,
             player,
-            greetings=_greetings(cast[0].card, Macros(occasion, engine.settings.limits)),
+            greetings=() if first.id in away else _greetings(first.card, macros),
             at=engine.now(),
             new_id=new_id,
             # The demo's script counts on what the built-in policy promotes.
             policy=Policy() if demo else await policies.default(db, owner_id),
             demo=demo,
             seed=seed,
+            away=away,
+            opening=started.text.opening.strip() if started else "",
         )
-        attached = SettingsChanged.to(StorySettings(lorebook_ids=book_ids))
-        return [*created, attached] if book_ids else created
+        changed = [] if settings == StorySettings() else [SettingsChanged.to(settings)]
+        return [*created, *changed, *([started] if started else [])]
 
     return await get_story(await Scope.of_caller(caller, await _open(caller, opening)))
 

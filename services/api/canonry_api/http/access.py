@@ -25,6 +25,8 @@ _ROUTES: dict[Rule, str] = {
         list_personas create_persona get_persona edit_persona get_persona_portrait
         list_lorebooks create_lorebook get_lorebook edit_lorebook add_entry edit_entry test_lorebook
         list_played_lorebooks explain_lore export_character get_asset export_lorebook
+        list_scenario_types list_scenarios create_scenario get_scenario edit_scenario
+        export_scenario list_bundled_scenarios take_bundled_scenario
         describe_demo load_demo_character
         list_stories create_story get_story rename_story fork get_settings get_rating
         take_turn go_on regenerate continue_reply impersonate retry_turn get_turn stream_turn
@@ -48,6 +50,7 @@ _ROUTES: dict[Rule, str] = {
         delete_character restore_character set_portrait remove_portrait
         delete_persona restore_persona set_persona_portrait remove_persona_portrait
         delete_lorebook restore_lorebook remove_entry
+        delete_scenario restore_scenario put_scenario_type remove_scenario_type
         change_settings delete_message restore_message remove_from_cast forget retcon
         approve_skill disable_skill archive_skill set_feeling make_audit
         write_preference confirm_preference dismiss_preference
@@ -58,7 +61,7 @@ _ROUTES: dict[Rule, str] = {
     """,
     "owner": """
         delete_story restore_story approve_backlog list_players assign_story unassign_story
-        review_erasure erase_message erase_story
+        review_erasure erase_message erase_story give_scenario
     """,
     "admin": """
         list_providers add_provider test_provider get_provider change_provider remove_provider

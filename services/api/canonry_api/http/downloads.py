@@ -14,7 +14,7 @@ _PICTURES = {
 }
 _MEDIA_TYPES = {
     **{"md": "text/markdown", "html": "text/html"},
-    **{"json": "application/json", "jsonl": "application/jsonl"},
+    **{"json": "application/json", "jsonl": "application/jsonl", "toml": "application/toml"},
     **dict.fromkeys(("charx", "zip"), "application/zip"),
     **_PICTURES,
 }

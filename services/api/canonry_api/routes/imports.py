@@ -14,7 +14,7 @@ from canonry_engine.imports import files
 
 
 class Imported(Struct):
-    kind: Literal["character", "lorebook", "chat", "archive", "folder"]
+    kind: Literal["character", "lorebook", "chat", "archive", "folder", "scenario", "scenario_type"]
     id: Annotated[
         str, Meta(description="For a chat or an archive, its new story's. A folder has none.")
     ]
@@ -26,7 +26,7 @@ class Imported(Struct):
 async def import_file(
     request: ApiRequest, caller: TheCaller, data: MultipartBody[Upload]
 ) -> Imported:
-    """A card, a lorebook, a chat, an archive or a zipped data folder, as its bytes tell."""
+    """A card, a lorebook, a chat, a scenario or its type, an archive or a zipped data folder."""
     file = data.within_limit(request)
     return shown_as(Imported)(await files.import_file(caller, file, data.file.filename))
 

@@ -17,7 +17,7 @@ from canonry_api.routes.personas import NewPersona, Persona, card_of
 from canonry_domain.characters.card import DEFAULT_PERSONA
 from canonry_domain.company.decide import MAX_CAST
 from canonry_domain.lore.rules import MAX_SCAN_DEPTH
-from canonry_domain.problems import Invalid, NotFound
+from canonry_domain.problems import Invalid
 from canonry_domain.ratings import Intensity, Rating
 from canonry_domain.scenarios.scenario import Play
 from canonry_domain.stories.story import MAX_LORE_PERCENT, ForkPoint, StorySettings
@@ -26,7 +26,10 @@ from canonry_engine.stories import opening, overviews, settings, shelf
 
 class NewStory(Body):
     title: Name
-    character_ids: Annotated[list[str], Meta(min_length=1, max_length=MAX_CAST)]
+    character_ids: Annotated[
+        tuple[str, ...],
+        Meta(max_length=MAX_CAST, description="It may be empty if the scenario has a cast."),
+    ] = ()
     persona: NewPersona | None = None
     persona_id: Annotated[str, Meta(description="In place of `persona`.")] | None = None
     lorebook_ids: LorebookIds | None = None
@@ -141,9 +144,9 @@ def show(overview: overviews.Overview) -> Story:
 
 @post("/stories")
 async def create_story(caller: TheCaller, data: JSONBody[NewStory]) -> Story:
-    """It opens with the first character's greeting."""
-    if data.scenario_id:
-        raise NotFound("scenario", "your library")
+    """It opens with the scenario's opening, or the first character's greeting."""
+    if not (data.character_ids or data.scenario_id):
+        raise Invalid("invalid_request", "`character_ids` is empty. Give one, or a `scenario_id`.")
     if data.persona and data.persona_id is not None:
         raise Invalid("invalid_request", "Send `persona` or `persona_id`, not both.")
     described = card_of(data.persona or NewPersona(name=DEFAULT_PERSONA), "persona.name")
@@ -151,7 +154,12 @@ async def create_story(caller: TheCaller, data: JSONBody[NewStory]) -> Story:
     title = as_name(data.title, "title")
     return show(
         await opening.create_story(
-            caller, title, data.character_ids, persona, lorebook_ids=data.lorebook_ids or ()
+            caller,
+            title,
+            data.character_ids,
+            persona,
+            lorebook_ids=data.lorebook_ids or (),
+            scenario_id=data.scenario_id or None,
         )
     )
 

@@ -1,0 +1,1 @@
+"""Scenarios and their types: writing, keeping, drafting and starting them."""
