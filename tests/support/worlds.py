@@ -64,7 +64,7 @@ class Game(Story):
         return self.get("/world", **params)
 
     def entries(self, part, **params):
-        """Those of a part or of `values`, by item. `time`, `here` and `ending` have one, or none."""
+        """Those of a part, or of `values`, `time`, `here` or `ending`, by item."""
         world = self.world(**params)
         if part in ("time", "here", "ending"):
             return {"": world[part]} if world[part] else {}
