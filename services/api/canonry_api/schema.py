@@ -47,7 +47,7 @@ def openapi() -> dict[str, Any]:
     written = msgspec.json.encode(app.openapi_schema.to_schema()).decode()
     # Litestar names Page[Story] after Story's module, which would tie clients to our layout.
     named = re.sub(r"Page_[\w.]+\.(\w+)_", r"\1Page", written)
-    document: dict[str, Any] = json.loads(named)
+    document: dict[str, Any] = json.loads(named, object_hook=_without_ellipsis)
     document["components"]["schemas"] |= msgspec.json.schema_components([ProblemDetails])[1]
     for operations in document["paths"].values():
         for method, operation in operations.items():
@@ -62,6 +62,14 @@ def openapi() -> dict[str, Any]:
             if method == "post":
                 operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
     return document
+
+
+def _without_ellipsis(node: dict[str, Any]) -> dict[str, Any]:
+    """Litestar reads an annotated `tuple[X, ...]` as a list of X or anything."""
+    match node:
+        case {"items": {"oneOf": [item, anything]}} if anything == {}:
+            return node | {"items": item}
+    return node
 
 
 if __name__ == "__main__":

@@ -3675,9 +3675,9 @@ export interface components {
              * @default true
              */
             rewinds?: boolean;
-            states: (string | unknown)[];
+            states: string[];
             /** @default [] */
-            items?: (components["schemas"]["BoardItem"] | unknown)[];
+            items?: components["schemas"]["BoardItem"][];
             /**
              * @description Whether play can add items.
              * @default false
@@ -3710,12 +3710,12 @@ export interface components {
              * @description Before it leaves the first state.
              * @default []
              */
-            needs?: (components["schemas"]["Condition"] | unknown)[];
+            needs?: components["schemas"]["Condition"][];
             /**
              * @description As it does. A cost must be met in full.
              * @default []
              */
-            then?: (components["schemas"]["Change"] | unknown)[];
+            then?: components["schemas"]["Change"][];
         };
         /** Branch */
         Branch: {
@@ -3939,12 +3939,12 @@ export interface components {
              * @description All must hold.
              * @default []
              */
-            starts_when?: (components["schemas"]["Condition"] | unknown)[];
+            starts_when?: components["schemas"]["Condition"][];
             /**
              * @description All must hold.
              * @default []
              */
-            stops_when?: (components["schemas"]["Condition"] | unknown)[];
+            stops_when?: components["schemas"]["Condition"][];
             /** @default false */
             repeats?: boolean;
             /**
@@ -3953,7 +3953,7 @@ export interface components {
              */
             text?: string;
             /** @default [] */
-            then?: (components["schemas"]["Change"] | unknown)[];
+            then?: components["schemas"]["Change"][];
             /** @constant */
             kind: "clock";
         };
@@ -3964,11 +3964,11 @@ export interface components {
              * @description All must hold.
              * @default []
              */
-            when?: (components["schemas"]["Condition"] | unknown)[];
+            when?: components["schemas"]["Condition"][];
             /** @default false */
             red_herring?: boolean;
             /** @default [] */
-            then?: (components["schemas"]["Change"] | unknown)[];
+            then?: components["schemas"]["Change"][];
         };
         /** Completion */
         Completion: {
@@ -4101,7 +4101,7 @@ export interface components {
             /** @default  */
             text?: string;
             /** @description All must hold. */
-            when: (components["schemas"]["Condition"] | unknown)[];
+            when: components["schemas"]["Condition"][];
         };
         /** Erasure */
         Erasure: {
@@ -4331,21 +4331,21 @@ export interface components {
              */
             bound_to_map?: boolean;
             /** @default [] */
-            places?: (components["schemas"]["ScenarioPlace"] | unknown)[];
+            places?: components["schemas"]["ScenarioPlace"][];
             /** @default [] */
-            people?: (components["schemas"]["ScenarioPerson"] | unknown)[];
+            people?: components["schemas"]["ScenarioPerson"][];
             /** @default [] */
-            factions?: (components["schemas"]["ScenarioFaction"] | unknown)[];
+            factions?: components["schemas"]["ScenarioFaction"][];
             /** @default [] */
-            values?: (components["schemas"]["ScenarioValue"] | unknown)[];
+            values?: components["schemas"]["ScenarioValue"][];
             /** @default [] */
-            lore?: (components["schemas"]["ScenarioLore"] | unknown)[];
+            lore?: components["schemas"]["ScenarioLore"][];
             /** @default [] */
-            parts?: ((components["schemas"]["Meter"] | components["schemas"]["Ledger"] | components["schemas"]["Clock"] | components["schemas"]["Ladder"] | components["schemas"]["Board"] | components["schemas"]["Loop"]) | unknown)[];
+            parts?: (components["schemas"]["Meter"] | components["schemas"]["Ledger"] | components["schemas"]["Clock"] | components["schemas"]["Ladder"] | components["schemas"]["Board"] | components["schemas"]["Loop"])[];
             /** @default [] */
-            secrets?: (components["schemas"]["Secret"] | unknown)[];
+            secrets?: components["schemas"]["Secret"][];
             /** @default [] */
-            endings?: (components["schemas"]["Ending"] | unknown)[];
+            endings?: components["schemas"]["Ending"][];
             id: string;
             name: string;
             /** @default  */
@@ -4478,7 +4478,7 @@ export interface components {
              * @default true
              */
             rewinds?: boolean;
-            stages: (components["schemas"]["Stage"] | unknown)[];
+            stages: components["schemas"]["Stage"][];
             /**
              * @default story
              * @enum {string}
@@ -4493,7 +4493,7 @@ export interface components {
              * @description A step back needs one of these phrases.
              * @default []
              */
-            setbacks?: (string | unknown)[];
+            setbacks?: string[];
             /** @constant */
             kind: "ladder";
         };
@@ -4586,17 +4586,17 @@ export interface components {
              * @description All must hold.
              * @default []
              */
-            when?: (components["schemas"]["Condition"] | unknown)[];
+            when?: components["schemas"]["Condition"][];
             /**
              * @description A player's line with one resets it at once.
              * @default []
              */
-            phrases?: (string | unknown)[];
+            phrases?: string[];
             /**
              * @description Beside the player and the narrator.
              * @default []
              */
-            remembered_by?: (string | unknown)[];
+            remembered_by?: string[];
             /**
              * @description How a new loop opens.
              * @default Time begins again.
@@ -5165,7 +5165,7 @@ export interface components {
              * @description It may be empty if the scenario has a cast.
              * @default []
              */
-            character_ids?: (string | unknown)[];
+            character_ids?: string[];
             persona?: components["schemas"]["NewPersona"] | null;
             /** @description In place of `persona`. */
             persona_id?: string | null;
@@ -6037,21 +6037,21 @@ export interface components {
              */
             bound_to_map?: boolean;
             /** @default [] */
-            places?: (components["schemas"]["ScenarioPlace"] | unknown)[];
+            places?: components["schemas"]["ScenarioPlace"][];
             /** @default [] */
-            people?: (components["schemas"]["ScenarioPerson"] | unknown)[];
+            people?: components["schemas"]["ScenarioPerson"][];
             /** @default [] */
-            factions?: (components["schemas"]["ScenarioFaction"] | unknown)[];
+            factions?: components["schemas"]["ScenarioFaction"][];
             /** @default [] */
-            values?: (components["schemas"]["ScenarioValue"] | unknown)[];
+            values?: components["schemas"]["ScenarioValue"][];
             /** @default [] */
-            lore?: (components["schemas"]["ScenarioLore"] | unknown)[];
+            lore?: components["schemas"]["ScenarioLore"][];
             /** @default [] */
-            parts?: ((components["schemas"]["Meter"] | components["schemas"]["Ledger"] | components["schemas"]["Clock"] | components["schemas"]["Ladder"] | components["schemas"]["Board"] | components["schemas"]["Loop"]) | unknown)[];
+            parts?: (components["schemas"]["Meter"] | components["schemas"]["Ledger"] | components["schemas"]["Clock"] | components["schemas"]["Ladder"] | components["schemas"]["Board"] | components["schemas"]["Loop"])[];
             /** @default [] */
-            secrets?: (components["schemas"]["Secret"] | unknown)[];
+            secrets?: components["schemas"]["Secret"][];
             /** @default [] */
-            endings?: (components["schemas"]["Ending"] | unknown)[];
+            endings?: components["schemas"]["Ending"][];
             type: string;
             title: string;
             premise: string;
@@ -6076,7 +6076,7 @@ export interface components {
              * @description With none, it is in every prompt.
              * @default []
              */
-            keys?: (string | unknown)[];
+            keys?: string[];
             text: string;
         };
         /** ScenarioPerson */
@@ -6110,11 +6110,11 @@ export interface components {
              * @description Each can be walked both ways.
              * @default []
              */
-            connections?: (string | unknown)[];
+            connections?: string[];
             /** @default [] */
-            hazards?: (string | unknown)[];
+            hazards?: string[];
             /** @default [] */
-            objects?: (string | unknown)[];
+            objects?: string[];
         };
         /** ScenarioSummary */
         ScenarioSummary: {
@@ -6210,26 +6210,26 @@ export interface components {
              * @description Characters, by id or by name.
              * @default []
              */
-            known_by?: (string | unknown)[];
+            known_by?: string[];
             /** @default [] */
-            clues?: (components["schemas"]["Clue"] | unknown)[];
+            clues?: components["schemas"]["Clue"][];
             /**
              * @description An accusation with one of these is right.
              * @default []
              */
-            answers?: (string | unknown)[];
+            answers?: string[];
             /**
              * @description What the player may accuse.
              * @default []
              */
-            suspects?: (string | unknown)[];
+            suspects?: string[];
             /** @description Accusations allowed. */
             guesses?: number | null;
             /**
              * @description It comes out by itself once these hold.
              * @default []
              */
-            when?: (components["schemas"]["Condition"] | unknown)[];
+            when?: components["schemas"]["Condition"][];
         };
         /** SecretAct */
         SecretAct: {
@@ -6436,7 +6436,7 @@ export interface components {
              * @description All must hold.
              * @default []
              */
-            when?: (components["schemas"]["Condition"] | unknown)[];
+            when?: components["schemas"]["Condition"][];
             /**
              * @description How many must show it first.
              * @default 1
@@ -6446,9 +6446,9 @@ export interface components {
              * @description English evidence needs one of these phrases.
              * @default []
              */
-            signs?: (string | unknown)[];
+            signs?: string[];
             /** @default [] */
-            then?: (components["schemas"]["Change"] | unknown)[];
+            then?: components["schemas"]["Change"][];
         };
         /** Status */
         Status: {
