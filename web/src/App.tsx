@@ -22,10 +22,12 @@ import { storeFor } from "./ui/stored";
 // Playing needs none of these.
 const DashboardPage = lazy(() => import("./dashboard/DashboardPage"));
 const EditCharacterPage = lazy(() => import("./characters/EditCharacterPage"));
+const EditScenarioPage = lazy(() => import("./scenario-editor/EditScenarioPage"));
 const HouseholdPage = lazy(() => import("./household/HouseholdPage"));
 const LorebookPage = lazy(() => import("./lore/LorebookPage"));
 const MovePage = lazy(() => import("./imports/MovePage"));
 const RetunePage = lazy(() => import("./replay/RetunePage"));
+const ScenariosPage = lazy(() => import("./scenarios/ScenariosPage"));
 
 export function App() {
   const status = useStatus();
@@ -60,6 +62,10 @@ export function App() {
             <Route path="/personas" component={PersonasPage} />
             <Route path="/lorebooks" component={LorebooksPage} />
             <Route path="/lorebooks/:id">{({ id }) => <LorebookPage key={id} id={id} />}</Route>
+            <Route path="/scenarios" component={ScenariosPage} />
+            <Route path="/scenarios/:id/edit">
+              {({ id }) => <EditScenarioPage key={id} id={id} />}
+            </Route>
             <Route path="/move" component={MovePage} />
             <Route path="/settings" component={SettingsPage} />
             <Route path="/dashboard" component={DashboardPage} />

@@ -94,6 +94,10 @@ export function FirstRun() {
           <Loaded query={characters}>
             {(all) => <CharacterGrid characters={all} offersDemo onChoose={choose} />}
           </Loaded>
+          <p className="quiet small">
+            Or <Link href="/scenarios">play a scenario</Link>: a mystery, a heist, a time loop and
+            more, each with a cast and rules of its own.
+          </p>
           <AddCharacter />
         </Step>
         <li>

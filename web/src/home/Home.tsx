@@ -55,6 +55,9 @@ function LastStory({ story }: { story: Story }) {
           <Link href="/characters" className="button">
             New story
           </Link>
+          <Link href="/scenarios" className="button">
+            Play a scenario
+          </Link>
         </div>
       </div>
       <Notices />

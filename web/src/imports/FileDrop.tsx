@@ -26,7 +26,7 @@ type Imports = {
 const ONE_FOLDER = new Error("Data folders move one at a time. Drop it again after the first.");
 
 /** The pages that show how a batch went. */
-const SHELVES = ["/characters", "/lorebooks", "/move"];
+const SHELVES = ["/characters", "/lorebooks", "/scenarios", "/move"];
 
 const Context = createContext<Imports>({
   importFiles() {},
@@ -113,7 +113,7 @@ export function FileDrop({ children }: { children: ReactNode }) {
       {children}
       {hovering && (
         <div className="drop-veil">
-          <h2>Drop to add cards, lorebooks and chats</h2>
+          <h2>Drop to add cards, lorebooks, scenarios and chats</h2>
         </div>
       )}
     </Context>

@@ -104,7 +104,7 @@ export function ImportedRow({ name, href, about, file, warnings }: RowProps) {
   );
 }
 
-function Warnings({ warnings }: { warnings: string[] }) {
+export function Warnings({ warnings }: { warnings: string[] }) {
   return (
     <ul className="warnings small">
       {warnings.map((warning, index) => (

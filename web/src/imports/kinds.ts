@@ -11,6 +11,8 @@ const PAGES: Record<Kind, (id: string) => string> = {
   chat: (id) => `/stories/${id}`,
   group: (id) => `/stories/${id}`,
   archive: (id) => `/stories/${id}`,
+  scenario: (id) => `/scenarios?scenario=${id}`,
+  scenario_type: () => "/scenarios?dialog=new",
   folder: () => "/characters",
 };
 
@@ -21,6 +23,8 @@ export const BECOMES: Record<Kind, string> = {
   chat: "Story",
   group: "Group",
   archive: "Story",
+  scenario: "Scenario",
+  scenario_type: "Kind of story",
   folder: "Data folder",
 };
 

@@ -9,6 +9,7 @@ import "./library.css";
 const SHELVES = {
   "/stories": "Stories",
   "/characters": "Characters",
+  "/scenarios": "Scenarios",
   "/personas": "Personas",
   "/lorebooks": "Lorebooks",
 };

@@ -30,7 +30,7 @@ export function useFoundStories(wanted: Wanted, refetchInterval?: number) {
 }
 
 export function refreshLibrary() {
-  const keys = [STORIES_KEY, ["story"], ["characters"], ["personas"], ["lorebooks"]];
+  const keys = [STORIES_KEY, ["story"], ["characters"], ["personas"], ["lorebooks"], ["scenarios"]];
   return Promise.all(keys.map((queryKey) => cache.invalidateQueries({ queryKey })));
 }
 

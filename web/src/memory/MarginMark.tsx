@@ -11,7 +11,7 @@ export function MarginMark({ memory, messageId }: { memory: Memory; messageId: s
   const isLit = view.memory === memory.id && view.message === messageId;
 
   function toggle() {
-    if (isLit && panel.isOpen && !view.tab) return jumpTo({});
+    if (isLit && panel.isOpen && (view.tab ?? "memory") === "memory") return jumpTo({});
     if (panel.docked) panel.open();
     jumpTo({ message: messageId, memory: memory.id, sheet: panel.docked ? undefined : "memory" });
     closeView("tab");

@@ -1,6 +1,7 @@
 import {
   BookMarked,
   BookOpen,
+  Compass,
   FolderInput,
   Gauge,
   House,
@@ -35,6 +36,7 @@ const link = (label: string, icon: ReactNode, href: string): Action => ({
 });
 const PLACES = [
   link("New story", <Plus />, "/characters"),
+  link("Scenarios", <Compass />, "/scenarios"),
   link("All stories", <Library />, "/stories"),
   link("Personas", <UserRound />, "/personas"),
   link("Lorebooks", <BookMarked />, "/lorebooks"),

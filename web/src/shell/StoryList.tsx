@@ -1,4 +1,4 @@
-import { Library, Plus, Search, Settings2, X } from "lucide-react";
+import { Compass, Library, Plus, Search, Settings2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { Avatar } from "../characters/Avatar";
@@ -75,6 +75,12 @@ export function StoryList({ panel }: { panel: Panel }) {
           "/characters",
           <>
             <Plus /> New story
+          </>,
+        )}
+        {link(
+          "/scenarios",
+          <>
+            <Compass /> Scenarios
           </>,
         )}
         {link(

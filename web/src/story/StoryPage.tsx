@@ -31,6 +31,7 @@ import { useStoryActions } from "./useStoryActions";
 import "./story.css";
 
 const ChoiceList = lazy(() => import("../play/ChoiceList"));
+const TakeUpDialog = lazy(() => import("../scenarios/TakeUpDialog"));
 const SkipDialog = lazy(() => import("../play/SkipDialog"));
 
 export function StoryPage({ id }: { id: string }) {
@@ -163,6 +164,9 @@ function Book({ story, outage }: { story: Story; outage: Error | null }) {
         </Composer>
       )}
       <StoryDialogs story={story} />
+      <Suspense>
+        {dialog === "world" && <TakeUpDialog story={story} onDone={() => showTab("board")} />}
+      </Suspense>
       <Suspense>{dialog === "skip" && <SkipDialog story={story} onSkip={playOn} />}</Suspense>
     </Shell>
   );

@@ -42,7 +42,7 @@ export function Dialog({ label, className = "", startsAt = "textarea", onClose, 
 
 type ViewProps = {
   title: string;
-  part?: "dialog" | "prompt" | "turn" | "inspect";
+  part?: "dialog" | "prompt" | "turn" | "inspect" | "scenario" | "bundled";
   className?: string;
   children: ReactNode;
 };

@@ -37,6 +37,8 @@ export type View = {
     | "play"
     | "skip"
     | "world"
+    | "draft"
+    | "new"
     | "lore"
     | "rating"
     | "players"
@@ -63,6 +65,9 @@ export type View = {
   /** The character whose eyes the story is seen through, and the message that it is seen as of. */
   as?: string;
   until?: string;
+  /** The scenario that is about to begin: the id of one's own, or the type of a bundled one. */
+  scenario?: string;
+  bundled?: string;
   /** The account that is being edited, or "new". */
   account?: string;
   /** What the dashboard covers, when it is not a day. */
