@@ -20,7 +20,7 @@ FOR_ADMINS = re.compile(
 )
 NOT_FOR_CHILDREN = re.compile(
     r"DELETE|\w+ .*/(imports|account|players|eras(e|ure)|forget|retcon|restore|backlog/\w+)\b"
-    r"|(?!GET)\w+ .*/(settings|policy|preferences|portrait|card)\b"
+    r"|(?!GET)\w+ .*/(settings|policy|preferences|portrait|card|draft|redraft)\b"
 )
 
 

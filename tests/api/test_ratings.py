@@ -6,7 +6,7 @@ import pytest
 
 from canonry_engine.routes import Purpose
 from tests.support.chats import chat_file, said
-from tests.support.everything import grow_everything, play_everything
+from tests.support.everything import grow_everything, play_everything, rule_everything
 from tests.support.facts import fact, proposing
 from tests.support.model_server import TRIES, Error, Fail, Hold, Reply
 from tests.support.stack import dump_of, redis_dump_of
@@ -112,11 +112,12 @@ def test_no_error_quotes_unchecked_text_to_a_child(kit, model, stack, broken):
 def test_every_kind_of_call_is_checked_and_suits_a_strict_chat_template(api, model):
     """Whatever a model has written into a story that a capped account plays, a model has rated."""
     api.patch("/users/admin", rating_cap="PG", cap_enforced=True)
-    stories = play_everything(api, model), grow_everything(api, model)
+    stories = [play(api, model) for play in (play_everything, grow_everything, rule_everything)]
     stories[0].post("/impersonate")
     calls = [call for story in stories for call in story.items("/calls")]
     answered = {call["purpose"] for call in calls if call["outcome"] == "complete"}
-    assert answered == set(get_args(Purpose)) - {"answer"}  # That one is a front end's prompt.
+    # One is a front end's prompt, and the other is for no story: test_drafts.py checks it.
+    assert answered == set(get_args(Purpose)) - {"answer", "draft"}
     for request in model.requests:
         roles = " ".join(message["role"] for message in request.messages)
         assert re.fullmatch("system (user assistant )*user", roles)
@@ -127,6 +128,7 @@ def test_every_kind_of_call_is_checked_and_suits_a_strict_chat_template(api, mod
         "Once more.",
         "Feeds the heron first.",
         "She fed the heron.",
+        "I chase the heron.",
     ):
         assert written in checked(model)
 

@@ -23,6 +23,7 @@ SOUND_BODIES = {
     "merge": {"into_id": "x"},
     "test": {"text": "x"},
     "accuse": {"text": "x"},
+    "redraft": {"section": "title"},
     "audits": {"character_id": "x"},
     "prices": {"model": "x", "prompt": 1, "reply": 1},
 }

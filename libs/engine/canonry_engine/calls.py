@@ -1,4 +1,4 @@
-"""Calling the model of a route on a story's behalf.
+"""Calling the model of a route on a story's behalf, or a user's.
 
 Every call leaves a record of its cost. Where a cap is enforced, no answer leaves here unchecked.
 """
@@ -23,18 +23,18 @@ from canonry_engine.models.metering import in_line, metered
 from canonry_engine.providers import Provider, server_of
 from canonry_engine.ratings import check
 from canonry_engine.routes import TASKS, Purpose, Route
-from canonry_engine.scope import Scope
+from canonry_engine.scope import NO_STORY, Scope
 from canonry_models.addresses import host_of
 from canonry_models.calls import ChatRequest, Finish, Meter, Server, Thought
 from canonry_models.failures import ModelFailure
-from canonry_store import players
+from canonry_store import accounts, players
 from canonry_store.live import slots
 
 T = TypeVar("T")
 
 # At temperature 0 a bad answer would come again word for word.
 RETRY_TEMPERATURE = 0.4
-_AWAITED: set[Purpose] = {"reply", "impersonate", "answer", "choices", "audit"}
+_AWAITED: set[Purpose] = {"reply", "impersonate", "answer", "choices", "draft", "audit"}
 
 
 @dataclass(frozen=True)
@@ -155,6 +155,8 @@ class Model:
 
     async def _cap(self) -> Rating:
         async with self.scope.engine.database.connection() as db:
+            if self.scope.story_id == NO_STORY:
+                return (await accounts.get(db, self.scope.author.actor)).sees_up_to
             return (await players.caps(db, self.scope.story_id)).enforced
 
     async def _check(self, texts: Iterable[str]) -> None:

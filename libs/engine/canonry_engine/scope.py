@@ -20,6 +20,7 @@ from canonry_store.log.append import Author, Decide, append
 from canonry_store.view import View
 
 SYSTEM_ACTOR = "system"
+NO_STORY = ""
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,11 @@ class Scope:
     @classmethod
     def of_system(cls, engine: Engine, story_id: str, correlation_id: str) -> "Scope":
         return cls(engine, story_id, Author(SYSTEM_ACTOR, correlation_id))
+
+    @classmethod
+    def of_no_story(cls, caller: Caller) -> "Scope":
+        """Only for calling a model, which then goes by the server's routes and the caller's cap."""
+        return cls(caller.engine, NO_STORY, Author(caller.user.id, caller.correlation_id))
 
     @asynccontextmanager
     async def view(self, looking: Looking = NOW) -> AsyncIterator[View]:

@@ -32,7 +32,7 @@ class NumberedCall(Call, frozen=True, kw_only=True):
 
 
 async def add(db: Db, story_id: str, call: Call) -> None:
-    """Nothing, if the story has gone while the call was made."""
+    """Nothing, if it was for no story, or the story has gone while it was made."""
     await db.execute(
         f"""
         INSERT INTO model_calls (story_id, {", ".join(Call.__struct_fields__)})

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from canonry_domain.problems import NotFound
+from canonry_domain.stories.story import NARRATOR_ID
 from canonry_domain.timeline.branches import Node
 from canonry_domain.timeline.events import Generated, MessageEdited, MessageWritten
 from canonry_domain.timeline.message import Message
@@ -103,12 +104,12 @@ async def count_by(view: View, speaker_id: str) -> int:
 
 
 async def greeting_number(view: View) -> int | None:
-    """Which of the greetings the path opens with, from 0."""
+    """Which of the card's greetings the path opens with, from 0."""
     args = Arguments()
     query = f"""
         SELECT number FROM (
             SELECT *, row_number() OVER (ORDER BY born) - 1 AS number FROM messages
-            WHERE story_id = $1 AND depth = 1 AND greeting
+            WHERE story_id = $1 AND depth = 1 AND greeting AND speaker_id <> {args(NARRATOR_ID)}
         ) messages WHERE {view.on_path(args)}
     """
     number: int | None = await view.db.fetchval(query, view.story_id, *args)

@@ -929,6 +929,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/scenarios/draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draft scenario
+         * @description The model that narrates writes a whole one, which is saved. It may take minutes.
+         */
+        post: operations["draft_scenario"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scenarios/{scenario_id}/redraft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Redraft scenario
+         * @description One section is written anew, as a new revision.
+         */
+        post: operations["redraft_scenario"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/scenarios/{scenario_id}": {
         parameters: {
             query?: never;
@@ -3735,7 +3775,7 @@ export interface components {
             at: string;
             correlation_id: string;
             /** @enum {string} */
-            purpose: "reply" | "impersonate" | "answer" | "choices" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate";
+            purpose: "reply" | "impersonate" | "answer" | "choices" | "draft" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate";
             provider_id: string;
             model: string;
             /** @description `complete`, `length`, `cancelled` or an error code. */
@@ -4088,6 +4128,69 @@ export interface components {
         /** Draft */
         Draft: {
             text: string;
+        };
+        /** DraftedScenario */
+        DraftedScenario: {
+            /**
+             * @description Who the player is.
+             * @default
+             */
+            role?: string;
+            /**
+             * @description How this kind of story is told.
+             * @default
+             */
+            guidance?: string;
+            /**
+             * @description The narrator's first message.
+             * @default
+             */
+            opening?: string;
+            /**
+             * @description Unless someone is addressed.
+             * @default false
+             */
+            narrator_leads?: boolean;
+            /**
+             * @default actions
+             * @enum {string}
+             */
+            play?: "actions" | "choices" | "storyteller";
+            /** @default 8 */
+            start_hour?: number;
+            /** @default  */
+            start_place?: string;
+            /**
+             * @description A move needs a connection.
+             * @default false
+             */
+            bound_to_map?: boolean;
+            /** @default [] */
+            places?: components["schemas"]["ScenarioPlace"][];
+            /** @default [] */
+            people?: components["schemas"]["ScenarioPerson"][];
+            /** @default [] */
+            factions?: components["schemas"]["ScenarioFaction"][];
+            /** @default [] */
+            values?: components["schemas"]["ScenarioValue"][];
+            /** @default [] */
+            lore?: components["schemas"]["ScenarioLore"][];
+            /** @default [] */
+            parts?: (components["schemas"]["Meter"] | components["schemas"]["Ledger"] | components["schemas"]["Clock"] | components["schemas"]["Ladder"] | components["schemas"]["Board"] | components["schemas"]["Loop"])[];
+            /** @default [] */
+            secrets?: components["schemas"]["Secret"][];
+            /** @default [] */
+            endings?: components["schemas"]["Ending"][];
+            type: string;
+            title: string;
+            premise: string;
+            id: string;
+            revision: number;
+            deleted: boolean;
+            /** @description If not, its secrets and endings are blanked. */
+            spoilers: boolean;
+            /** @description What was left out. They spoil nothing. */
+            warnings: string[];
         };
         /** Edit */
         Edit: {
@@ -4947,6 +5050,12 @@ export interface components {
             lorebook_ids?: string[] | null;
             name: string;
             description?: string | null;
+        };
+        /** NewDraft */
+        NewDraft: {
+            type: string;
+            /** @description A sentence will do. */
+            idea: string;
         };
         /** NewEntry */
         NewEntry: {
@@ -5836,6 +5945,12 @@ export interface components {
         RecapSentence: {
             text: string;
             sources: components["schemas"]["Citation"][];
+        };
+        /** Redraft */
+        Redraft: {
+            /** @description A field of the scenario, or the id of a part. */
+            section: string;
+            instruction?: string | null;
         };
         /** Regeneration */
         Regeneration: {
@@ -9383,6 +9498,86 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SavedScenario"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    draft_scenario: {
+        parameters: {
+            query?: {
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
+            };
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDraft"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftedScenario"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    redraft_scenario: {
+        parameters: {
+            query?: {
+                /** @description Show secrets that are not yet revealed. */
+                spoilers?: boolean;
+            };
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                scenario_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Redraft"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftedScenario"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */

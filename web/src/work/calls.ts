@@ -10,6 +10,7 @@ export const PURPOSES: Record<Call["purpose"], string> = {
   reply: "A reply",
   impersonate: "A draft of your line",
   choices: "Choices for you",
+  draft: "A draft of a scenario",
   answer: "A side request of another front end",
   extract: "Finding memories",
   merge: "Merging memories",

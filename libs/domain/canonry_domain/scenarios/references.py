@@ -62,8 +62,8 @@ def target_of(scenario: Scenario, part_id: str, item: str = "") -> Target | None
     match part := scenario.part(part_id):
         case Meter() | Ladder():
             stages = [each.name for each in part.stages] if isinstance(part, Ladder) else None
-            kept_for = {"faction": scenario.factions, "place": scenario.places}
-            names = [each.name for each in kept_for[part.per]] if part.per in kept_for else None
+            listed = part.per in ("faction", "place")
+            names = [each.name for each in getattr(scenario, f"{part.per}s")] if listed else None
             return Target("" if part.per == "story" else part.per, names, stages)
         case Ledger():
             return Target("balance", None if part.open else [*part.start | part.per_day])

@@ -18,7 +18,7 @@ def pass_time(world: World, hours: float) -> None:
     """It stops at each midnight and each deadline, so that these come in their order."""
     if not 0 <= hours <= MAX_SKIP_HOURS:
         raise Refused("fixed", "time goes forward, by a year at most")
-    end, start_hour = round(world.hours + hours, 6), world.scenario.start_hour
+    end, start_hour = round(world.hours + hours, 6), round(world.scenario.start_hour, 6)
     while (now := world.hours) < end:
         midnight = round(((round(start_hour + now, 6)) // 24 + 1) * 24 - start_hour, 6)
         deadlines = (world.amount(each.id, "", "due") for each in _running(world))

@@ -51,6 +51,7 @@ _ROUTES: dict[Rule, str] = {
         delete_persona restore_persona set_persona_portrait remove_persona_portrait
         delete_lorebook restore_lorebook remove_entry
         delete_scenario restore_scenario put_scenario_type remove_scenario_type
+        draft_scenario redraft_scenario
         change_settings delete_message restore_message remove_from_cast forget retcon
         approve_skill disable_skill archive_skill set_feeling make_audit
         write_preference confirm_preference dismiss_preference

@@ -86,6 +86,10 @@ def show(kept: Kept, *, spoilers: bool = False) -> SavedScenario:
     )
 
 
+def show_draft(kept: Kept, warnings: list[str], *, spoilers: bool) -> DraftedScenario:
+    return DraftedScenario(**asdict(show(kept, spoilers=spoilers)), warnings=warnings)
+
+
 def tease(scenario: Scenario) -> ScenarioTeaser:
     return ScenarioTeaser(
         type=scenario.type,

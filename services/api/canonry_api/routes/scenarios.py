@@ -5,6 +5,7 @@ from typing import Annotated
 from litestar import Response, Router, delete, get, post, put
 from litestar.params import FromPath, JSONBody, QueryParameter
 
+from canonry_api.http.bodies import as_name
 from canonry_api.http.callers import TheCaller, TheStory
 from canonry_api.http.downloads import download
 from canonry_api.http.looking import Spoilers
@@ -13,8 +14,11 @@ from canonry_api.routes import scenario_shapes as shapes
 from canonry_api.routes import stories
 from canonry_api.routes.people import Deleted
 from canonry_api.routes.scenario_shapes import (
+    DraftedScenario,
     GivenScenario,
     InstalledType,
+    NewDraft,
+    Redraft,
     SavedScenario,
     ScenarioDocument,
     ScenarioSummary,
@@ -22,7 +26,7 @@ from canonry_api.routes.scenario_shapes import (
     TypeDocument,
     show,
 )
-from canonry_engine.scenarios import catalog, gallery, shelf, staging
+from canonry_engine.scenarios import catalog, drafting, gallery, shelf, staging
 from canonry_engine.stories import overviews
 
 ONE = "/scenarios/{scenario_id:str}"
@@ -76,6 +80,27 @@ async def list_bundled_scenarios(page: ThePage) -> Page[ScenarioTeaser]:
 async def take_bundled_scenario(caller: TheCaller, type_id: FromPath[str]) -> SavedScenario:
     """Copies it into the caller's library. After the first time, it gives that copy."""
     return show(await gallery.take(caller, type_id))
+
+
+@post("/scenarios/draft")
+async def draft_scenario(
+    caller: TheCaller, data: JSONBody[NewDraft], spoilers: Spoilers = False
+) -> DraftedScenario:
+    """The model that narrates writes a whole one, which is saved. It may take minutes."""
+    drafted = await drafting.draft(caller, data.type, as_name(data.idea, "idea"))
+    return shapes.show_draft(*drafted, spoilers=spoilers)
+
+
+@post(f"{ONE}/redraft", status_code=200)
+async def redraft_scenario(
+    caller: TheCaller,
+    scenario_id: FromPath[str],
+    data: JSONBody[Redraft],
+    spoilers: Spoilers = False,
+) -> DraftedScenario:
+    """One section is written anew, as a new revision."""
+    drafted = await drafting.redraft(caller, scenario_id, data.section, data.instruction or "")
+    return shapes.show_draft(*drafted, spoilers=spoilers)
 
 
 @get(ONE)
@@ -136,6 +161,8 @@ router = Router(
         list_scenarios,
         list_bundled_scenarios,
         take_bundled_scenario,
+        draft_scenario,
+        redraft_scenario,
         get_scenario,
         edit_scenario,
         delete_scenario,

@@ -1,0 +1,1 @@
+"""Drafting a scenario: a model writes words, and code does the wiring."""
