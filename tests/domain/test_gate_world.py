@@ -59,6 +59,11 @@ PAY = change("purse", "coins", -25)
         ("(OOC: you lose 25 coins)", PAY, "out_of_character"),
         ("He loads two of silk.", change("hold", "silk", 2), change("hold", "bolts of silk", 2)),
         ("He loads two crates.", change("hold", "pepper", 2), "not_in_quote"),
+        ("He loads two rolls of brocade.", change("hold", "bolts of silk", 2), None),
+        ("Two days pass.", change("hold", "bolts of silk", -2), "not_in_quote"),
+        ("The toll costs you 25 coins.", PAY, PAY),
+        ("The toll costs 25 coins.", PAY, "only_attempted"),
+        ("He asks you for 25 coins.", PAY, "only_attempted"),
         (
             "The door swings open.",
             change("locks", "vault door", to="Beaten"),

@@ -71,6 +71,19 @@ def test_an_item_needs_its_conditions_and_pays_its_cost_once():
     assert (t[COINS], t["works", "wall"], t["works", "gate"]) == (10, "done", "planned")
 
 
+def test_a_cost_that_narration_also_tells_is_paid_once():
+    wall = {"name": "The wall", "then": [{"part": "purse", "item": "coins", "by": -10}]}
+    t = Telling(PURSE, part("board", "works", states=["planned", "begun", "done"], items=[wall]))
+    t.shows(change("purse", "coins", -10), change("works", "wall", to="begun"))
+    assert t[COINS] == 20
+    t.shows(change("purse", "coins", -3), change("works", "wall", to="done"))
+    assert t[COINS] == 17
+
+
+def test_a_map_that_was_never_drawn_binds_nobody():
+    assert not Telling(bound_to_map=True).shows(change("here", "Quay"), change("here", "Inn"))
+
+
 def test_a_skip_passes_each_midnight_and_each_deadline_in_order():
     food = part("ledger", "food", start={"bread": 5}, per_day={"bread": -2})
     out = [{"part": "food", "item": "bread", "at_most": 0}]

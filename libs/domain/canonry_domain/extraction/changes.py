@@ -134,7 +134,10 @@ def _of_a_ledger(world: World, change: Change, place: Place) -> Verdict:
         return "incomplete"
     if refusal := _not_done(place, f"{item} {abs(change.by):g}"):
         return refusal
-    if not (only or is_spoken_of(world, item, place)):
+    # What an author calls food comes in as so many herring.
+    written = isinstance(ledger, Ledger) and item in (*ledger.start, *ledger.per_day)
+    brought_in = written and change.by in amounts_in(place.sentence.text)
+    if not (only or brought_in or is_spoken_of(world, item, place)):
         return "not_in_quote"
     # A price is often named before it is paid, and one of a thing needs no number.
     said = " . ".join(line.said.text for line in (place.line, place.line.previous) if line)

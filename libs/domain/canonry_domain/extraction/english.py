@@ -26,7 +26,9 @@ AFTERTHOUGHT = re.compile(r"(?<=\w), if you\b[^,;]{0,80}+\Z", re.IGNORECASE)
 MODAL = any_of("will|ll|would|d|could|shall|can|may")
 NOT_YET = any_of(
     r"will|ll|shall|would|could|should|must|going to|gonna|about to|wants?|wanted|plans?|means? to"
-    r"|tr(?:y|ies|ied) to|attempt\w*|offers?|asks?|demands?|costs?|consider\w*"
+    r"|tr(?:y|ies|ied) to|attempt\w*|offers?|demands?|consider\w*"
+    # "You ask the cook about it" and "the crossing costs you a day" have happened.
+    r"|asks?(?!(?: \w+){1,3} (?:about|where|why|who|what|when|how)\b)|costs?(?! you\b)"
 )
 FAILS = any_of(r"fail\w*|refus\w*|declin\w*|reject\w*|unable|lacks?|short of")
 BELIEF = any_of("thinks?|believes?|suspects?|reckons?|guess|probably|rumou?r")

@@ -109,8 +109,16 @@ def _transactions(
     trade: list[Placed[WorldChanged]] = []
     rest: list[Placed[WorldChanged]] = []
     moved: set[tuple[str, str]] = set()
+    # Narration tells of what an item costs or earns, and the item sees to that itself.
+    priced = {
+        (each.part, world.key(each.item), each.by < 0)
+        for placed in shown
+        for each in rules.brought_by(world, placed.event.text.change)
+    }
     for placed in shown:
         change, part = placed.event.text.change, kinds[placed.record.id]
+        if isinstance(part, Ledger) and (part.id, world.key(change.item), change.by < 0) in priced:
+            continue
         if isinstance(part, Meter | Ladder):  # A message moves each of these once.
             if (subject := (part.id, world.key(world.subject(part.per, change.item)))) in moved:
                 continue

@@ -76,6 +76,17 @@ def follow(world: World, changes: Sequence[Change]) -> None:
             pay(world, [change])
 
 
+def brought_by(world: World, change: Change) -> Sequence[Change]:
+    """What would follow, if this takes a board's item out of its first state for the first time."""
+    board = world.parts.get(change.part)
+    if not isinstance(board, Board) or change.field or change.to in ("", board.states[0]):
+        return ()
+    fresh = world.state(board.id, change.item) == board.states[0]
+    if not fresh or world.cell(board.id, change.item, "begun"):
+        return ()
+    return next((i.then for i in board.items if world.key(i.name) == world.key(change.item)), ())
+
+
 def _total(world: World, ledger: Ledger) -> float:
     return round(sum(world.amount(ledger.id, each.name) for each in world.items(ledger.id)), 6)
 

@@ -19,7 +19,9 @@ def go(world: World, place: str, *, proposed: bool) -> None:
     if here and world.key(here) == world.key(place):
         return
     joined = world.key(place) in map(world.key, world.lines(PLACES, here, "connections"))
-    if proposed and here and world.scenario.bound_to_map and not joined:
+    # A type may ask for a map that its scenario does not draw.
+    bound = world.scenario.bound_to_map and world.scenario.places
+    if proposed and here and bound and not joined:
         ways = ", ".join(world.lines(PLACES, here, "connections")) or "nowhere"
         raise Refused("no_way", f"the ways from {here} lead to {ways}")
     world.put(HERE, "", "", known.name if known else one_line(place))
