@@ -4,6 +4,7 @@ import json
 
 from tests.machine.ledger import NARRATOR
 from tests.machine.prose import PERSONA, claims, markers
+from tests.machine.table import COINS
 from tests.support.facts import extractions, narrations
 
 QUESTION = f"Where does {PERSONA} live, and what is on the table?"
@@ -33,7 +34,7 @@ def reads_hold_only_what_is_known(t, person):
     path = t.ledger.timeline
     hits = t.story.recall(QUESTION, viewpoint=person, limit=1_000)
     _only_known(t, person, path, str(hits), "/recall")
-    for read in "/scene", "/threads":
+    for read in "/scene", "/threads", "/world", "/world/changes":
         _only_known(t, person, path, str(t.story.get(read, viewpoint=person)), read)
     _only_known(t, person, path, str(t.story.memories(viewpoint=person)), "/memories")
 
@@ -55,6 +56,23 @@ def extractor_is_told_only_what_all_witnesses_knew(t):
             for person in node.witnesses:
                 assert markers(briefing) <= t.ever_known[person], (t.names[person], request.text)
     t.requests_checked = len(extractions(t.model))
+
+
+def no_balance_is_negative(t, person):
+    assert _coins(t, person) >= 0
+
+
+def the_sums_add_up_for_everyone(t):
+    """Once no job is owed."""
+    for person in t.persona, NARRATOR, *t.people_of(t.story):
+        assert _coins(t, person) == t.ledger.coins(person, t.ledger.timeline, COINS), t.names[
+            person
+        ]
+
+
+def _coins(t, person):
+    (purse,) = t.story.get("/world", viewpoint=person)["parts"]
+    return purse["entries"][0]["amount"]
 
 
 def last_transitions_are_what_is_listed(t):
@@ -92,7 +110,9 @@ def fork_equals_its_parent_as_of(t, parent, node):
         memories = story.items("/memories", hidden=True, **looking)
         for memory in memories:
             memory["actions"] = [action["id"] for action in memory["actions"]]
-        reads = [story.get(read, **looking) for read in ("/scene", "/threads", "/presence")]
+        reads = [
+            story.get(read, **looking) for read in ("/scene", "/threads", "/presence", "/world")
+        ]
         return {memory["id"]: memory for memory in memories}, *reads
 
     for person in t.persona, t.pick(t.people_of(t.story)):

@@ -3,7 +3,7 @@
 from copy import deepcopy
 from dataclasses import dataclass
 
-from tests.machine.prose import claims, markers, sentences
+from tests.machine.prose import claims, markers, payments, sentences
 
 NARRATOR = "narrator"
 MAX_TRAILING_REPLIES = 3
@@ -55,6 +55,8 @@ class Act:
     evidence: Node | None = None
     told: frozenset = frozenset()
     text: str = ""
+    coins: int | None = None
+    """What the player set the purse to."""
 
     def position_on(self, path):
         kept = sum(node in path for node in self.trailing)
@@ -160,6 +162,18 @@ class Ledger:
         shared = [each for node in live for each in sentences(node.text) if claims(each) & told]
         texts = [each.text for each in (*heard, *worded, *scenes)]
         return markers(" ".join([*texts, *shared]))
+
+    def coins(self, person, path, start):
+        """As `person` would count them, once every message has been read."""
+        heard = self.heard(person, path)
+        edits = [
+            a for a in self._holding(path) if a.coins is not None and self._sees(person, a, path)
+        ]
+        for depth, node in enumerate(path, 1):
+            paid = sum(payments(node.text)) if node in heard and node.speaker != self.persona else 0
+            start += paid if start + paid >= 0 else 0
+            start = [start, *(act.coins for act in edits if act.position_on(path) == depth)][-1]
+        return start
 
     def _sees(self, person, act, path):
         if act.private:

@@ -107,6 +107,12 @@ def edit_scene(t):
     )
 
 
+def edit_world(t):
+    t.note(str(coins := t.chance.randint(0, 40)))
+    edited = t.story.post("/world/edits", part="purse", item="coins", to=str(coins))
+    t.ledger.anchored(edited["action_id"], coins=coins)
+
+
 def edit_thread(t):
     if not (threads := t.story.items("/threads")):
         return False

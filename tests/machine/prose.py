@@ -20,6 +20,8 @@ _PLACE = re.compile(r"The road leads to the (q\d+x) inn\.")
 _OBJECT = re.compile(r"A (q\d+x) lies on the table\.")
 _DEBT = re.compile(rf"{PERSONA} owes the guild a q\d+x\.")
 _PAID = re.compile(r"The oldest debt is paid with a q\d+x\.")
+_COINS = re.compile(r"The purse (gains|loses) (\d+) coins by q\d+x\.")
+_STRANGER = re.compile(r"A stranger called (q\d+x) nods\.")
 _LISTED_DEBT = re.compile(r"^- debt, \w+: (.*)", re.M)
 
 
@@ -43,6 +45,11 @@ def claims(text):
     return homes | {(found[1], False) for found in _OWNS.finditer(text)}
 
 
+def payments(text):
+    """A message says a thing once."""
+    return {int(n) * (1 if way == "gains" else -1) for way, n in _COINS.findall(text)}
+
+
 class Writer:
     def __init__(self, chance):
         self._chance = chance
@@ -62,11 +69,14 @@ class Writer:
             f"A {mark} lies on the table.": 3,
             f"{PERSONA} owes the guild a {mark}.": 2,
             f"The oldest debt is paid with a {mark}.": 1,
+            f"The purse gains {self._chance.randint(2, 20)} coins by {mark}.": 3,
+            f"The purse loses {self._chance.randint(2, 30)} coins by {mark}.": 4,
+            f"A stranger called {mark} nods.": 1,
         }
         return self._chance.choices(list(weights), weights.values())[0]
 
     def text(self):
-        return " ".join(self.sentence() for _ in range(self._chance.randint(2, 3)))
+        return " ".join(self.sentence() for _ in range(self._chance.randint(2, 4)))
 
 
 def extract(request):
@@ -87,7 +97,15 @@ def extract(request):
             )
         ),
     ]
-    return facts.proposing(*found)(request)
+    world = [
+        *(
+            {"quote": each[0], "part": "purse", "item": "coins", "by": by}
+            for each in _COINS.finditer(passage)
+            for by in payments(each[0])
+        ),
+        *({"quote": e[0], "part": "people", "item": e[1]} for e in _STRANGER.finditer(passage)),
+    ]
+    return facts.proposing(*found)(request) | {"world": world}
 
 
 def _mode(sentence):

@@ -9,7 +9,9 @@ from tests.support.cards import card_json
 from tests.support.waiting import wait_until
 
 # So small that the transcript is cut after a few messages, and recall has more than fits.
-WINDOW = {"context_tokens": 700, "reply_tokens": 100}
+WINDOW = {"context_tokens": 900, "reply_tokens": 100}
+COINS = 20
+PURSE = {"kind": "ledger", "id": "purse", "name": "Purse", "start": {"coins": COINS}}
 
 
 class Table:
@@ -36,6 +38,10 @@ class Table:
 
         self.story = api.story_of(self.characters[:2], PERSONA)
         self.story.patch("/settings", narrator=True)
+        scenario = api.post(
+            "/scenarios", type="test", title="Coins", premise="A road.", parts=[PURSE]
+        )
+        self.story.post("/scenario", scenario_id=scenario["id"])
         self.persona = self.story[PERSONA]
         self.names = {id_: name for name, id_ in ids.items()}
         self.names |= {self.persona: PERSONA, NARRATOR: "Narrator"}

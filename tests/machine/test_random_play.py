@@ -23,6 +23,7 @@ def let_jobs_finish(t):
     t.story.settle()
     assert not t.story.get()["failed_jobs"]
     checks.all_that_the_player_said_is_remembered(t)
+    checks.the_sums_add_up_for_everyone(t)
     checks.extractor_is_told_only_what_all_witnesses_knew(t)
     for confidant in t.in_order(t.ledger.company(t.ledger.timeline)[0]):
         checks.unheard_messages_change_no_byte(t, [confidant])
@@ -59,6 +60,7 @@ DECK = [
     memory.merge,
     memory.edit_scene,
     memory.edit_thread,
+    memory.edit_world,
     memory.set_policy,
     let_jobs_finish,
 ]
@@ -98,6 +100,7 @@ def check(t):
     person = t.pick([t.persona, *people])
     checks.reads_hold_only_what_is_known(t, person)
     checks.transcript_is_what_was_heard(t, person)
+    checks.no_balance_is_negative(t, person)
     checks.extractor_is_told_only_what_all_witnesses_knew(t)
     checks.last_transitions_are_what_is_listed(t)
     checks.unheard_messages_change_no_byte(t)
@@ -124,5 +127,14 @@ def test_memory_follows_the_timeline_and_keeps_secrets_whatever_is_played(api, m
 
     # The checks prove little unless the contexts were full.
     taken = {item["part"] for manifest in manifests for item in manifest["taken"]}
-    assert taken >= {"chapter", "transcript", "scene", "heuristic", "canon", "recalled"}
+    assert taken >= {
+        "chapter",
+        "transcript",
+        "scene",
+        "heuristic",
+        "canon",
+        "recalled",
+        "world",
+        "notice",
+    }
     assert any(manifest["dropped"] for manifest in manifests)

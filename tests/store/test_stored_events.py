@@ -11,9 +11,14 @@ from canonry_domain.memory.memory import Mark
 from canonry_store.log.events import EventRow, decode, encode
 from canonry_store.log.rebuild import digest_of
 
-ROWS, GROWN, ERASED = (
+ROWS, GROWN, ERASED, RULED = (
     msgspec.json.Decoder(EventRow).decode_lines(Path(__file__).with_name(name).read_bytes())
-    for name in ("stored_events.jsonl", "stored_growth.jsonl", "stored_erasure.jsonl")
+    for name in (
+        "stored_events.jsonl",
+        "stored_growth.jsonl",
+        "stored_erasure.jsonl",
+        "stored_world.jsonl",
+    )
 )
 
 
@@ -25,11 +30,11 @@ def folded(rows):
 
 
 def test_every_event_version_has_a_frozen_sample():
-    assert {(row.type, row.schema) for row in ROWS + GROWN + ERASED} == set(EVENT_TYPES)
+    assert {(row.type, row.schema) for row in ROWS + GROWN + ERASED + RULED} == set(EVENT_TYPES)
 
 
 def test_stored_events_are_read_whole():
-    for row in ROWS + GROWN:
+    for row in ROWS + GROWN + RULED:
         assert msgspec.json.decode(msgspec.json.encode(encode(decode(row))), type=EventRow) == row
 
 
@@ -65,5 +70,7 @@ def test_a_stored_erasure_folds_to_a_story_without_its_message():
 
 def test_a_change_to_what_a_log_folds_to_comes_with_a_new_fold_version():
     """If this fails, raise FOLD_VERSION, so that users' stories are rebuilt, and add its digest."""
-    digests = {1: ["54309d90bfea5f5f", "fe319ceb42ac769c", "3e7b412578252f0d"]}
-    assert [digest_of(folded(rows))[:16] for rows in (ROWS, GROWN, ERASED)] == digests[FOLD_VERSION]
+    digests = {1: ["54309d90bfea5f5f", "fe319ceb42ac769c", "3e7b412578252f0d", "bde1f292a85f41c5"]}
+    assert [digest_of(folded(rows))[:16] for rows in (ROWS, GROWN, ERASED, RULED)] == digests[
+        FOLD_VERSION
+    ]

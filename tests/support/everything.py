@@ -2,13 +2,14 @@ from tests.support.conduct import Habit, reply, seed, skill, studying
 from tests.support.facts import fact, feeling, moves, preference, proposing, scene, thread
 from tests.support.model_server import TRIES, Fail
 from tests.support.waiting import wait_until
+from tests.support.worlds import Game, change
 
 OWNS = "I keep a heron named Pike"
 LINE = f"{OWNS}. We enter the heron house. I promise to feed the heron. Dara leaves."
 
 
 def play_everything(api, model):
-    """With `grow_everything`, every kind of event. Most of its free text has the word "heron"."""
+    """With the two below, every kind of event. Most of its free text has the word "heron"."""
     model.on_structured = proposing(
         fact(OWNS, "Wren", "Wren keeps a heron named Pike.", "a heron named Pike", "owns"),
         fact(OWNS, "Mira", "Mira keeps a heron named Pike.", "a heron named Pike", "owns"),
@@ -84,5 +85,27 @@ def grow_everything(api, model):
     story.patch("/settings", proactive=True, proactive_idle_hours=1e-6, quiet_until=22)
     wait_until(lambda: story.events("thread.raised"))
     story.patch("/settings", proactive=False)
+    story.settle()
+    return story
+
+
+def rule_everything(api, model):
+    """A story with the events of a world."""
+    parts = [
+        {"kind": "ledger", "id": "pen", "name": "The pen", "start": {"herons": 3}},
+        {"kind": "loop", "id": "day", "name": "The day", "text": "The heron calls again."},
+    ]
+    secret = {"text": "The heron did it.", "answers": ["the heron"], "known_by": ["Mira"]}
+    model.replies.clear()
+    cast = [api.post("/characters", name="Mira")["id"]]
+    story = Game.of(api, model, cast, parts=parts, secrets=[secret])
+    story.post("/loop/reset")
+    story.play("I open the pen.", ("Two herons fly off.", change("pen", "herons", -2)))
+    story.post("/world/edits", part="values", item="The heron's mood", to="sour")
+    story.accuse("Mira")
+    story.accuse("The heron")
+    offers = ["I chase the heron.", "I let the heron go."]
+    model.on_structured = lambda _: {"choices": [{"action": each} for each in offers]}
+    story.post("/choices")
     story.settle()
     return story

@@ -6,9 +6,11 @@ from canonry_domain.company.events import CompanyChanged
 from canonry_domain.extraction.events import ExchangeExtracted
 from canonry_domain.imports.references import Revisions, books_in
 from canonry_domain.imports.tree import Move, Tree
-from canonry_domain.imports.values import check_settings, check_structure, require
+from canonry_domain.imports.values import Unsound, check_settings, check_structure, require
 from canonry_domain.log.event import ActionUndone, Event, Recorded
 from canonry_domain.memory.events import AboutMemory
+from canonry_domain.problems import Invalid
+from canonry_domain.scenarios.checks import check_scenario
 from canonry_domain.skills.events import SkillShown
 from canonry_domain.stories.events import (
     LibraryRef,
@@ -26,6 +28,7 @@ from canonry_domain.timeline.events import (
     TurnFinished,
     TurnStarted,
 )
+from canonry_domain.world.events import ScenarioStarted
 
 
 class LogCheck:
@@ -41,6 +44,7 @@ class LogCheck:
         self._turn_ids: set[str] = set()
         self._open_turn_id: str | None = None
         self._opened_with: set[type[Event]] = set()
+        self._has_scenario = False
         self._policies = self._furthest_anchor = 0
 
     def take(self, event: Event) -> None:
@@ -110,6 +114,13 @@ class LogCheck:
                 within = span.start < span.end <= self._tree.last_cut + 1
                 require(within, "its span is not in the story")
                 require(0 <= event.text.key < 2**63, "`key` is out of range")
+            case ScenarioStarted():
+                require(not (self._has_scenario or event.message_id), "a story has one scenario")
+                self._has_scenario = True
+                try:
+                    check_scenario(event.text)
+                except Invalid as flawed:
+                    raise Unsound(flawed.detail) from None
             case RecapWritten():
                 kinds = {cited.kind for sentence in event.citations for cited in sentence}
                 require(kinds <= {"chapter", "memory"}, "it cites what cannot be cited")

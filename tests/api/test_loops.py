@@ -1,0 +1,140 @@
+"""A reset takes the loop from those who do not remember it, and from nobody else."""
+
+import pytest
+
+from tests.support import facts
+from tests.support.conduct import Habit, seed, studying
+from tests.support.worlds import Game, change
+
+PARTS = [
+    {"kind": "ledger", "id": "purse", "name": "Purse", "start": {"coins": 30}},
+    {"kind": "clock", "id": "midnight", "name": "Midnight", "hours": 16},
+    {
+        "kind": "loop",
+        "id": "day",
+        "name": "The day",
+        "description": "This day repeats.",
+        "when": [{"part": "midnight", "state": "due"}],
+        "phrases": ["break the hourglass"],
+        "remembered_by": ["Dara"],
+        "text": "The bell rings again.",
+    },
+]
+LINE = "I keep a heron named Pike. I promise to feed the heron. A heron feather lies here."
+QUESTION = "What of the heron?"
+
+
+@pytest.fixture
+def game(api, model):
+    api.connect(model, context_tokens=2_000, reply_tokens=100)
+    api.connect(model, task="background")
+    cast = [api.post("/characters", name=name)["id"] for name in ("Mira", "Dara")]
+    return Game.of(api, model, cast, parts=PARTS)
+
+
+def live_a_day(game, model):
+    """It leaves something of every kind that a prompt is built from."""
+    learning = facts.proposing(
+        facts.fact("I keep a heron named Pike", "Wren", "Wren keeps a heron.", "a heron", "owns"),
+        facts.thread("I promise to feed the heron", "promise", "Wren will feed the heron."),
+        facts.scene("A heron feather lies here", "object", "a heron feather"),
+    )
+    model.on_structured = lambda request: learning(request) | game.extract(request)
+    model.on_summary = lambda request: (
+        "A heron came." if "heron" in request.text else "Time passed."
+    )
+    game.play(LINE, ("You pay 9 coins.", change("purse", "coins", -9)), to="Mira")
+    game.post("/memories", text="The heron is lame.")
+    game.post("/grants", character_id=game["Mira"])
+    for _ in range(4):
+        game.say("The heron stands about. " * 60)
+    game.settle()
+
+
+def test_the_players_word_resets_it_at_once_and_deleting_that_undoes_it(game, model):
+    fresh = game.prompt("Mira", QUESTION)
+    live_a_day(game, model)
+    knowing = game.prompt("Mira", QUESTION)
+    for text in (
+        "Wren keeps a heron.",
+        "will feed",
+        "feather",
+        "is lame",
+        "A heron came.",
+        "coins: 21",
+    ):
+        assert text in knowing
+    assert "repeats" not in knowing
+
+    exchange = game.turn("I break the hourglass.", "Mira")
+    assert not {"heron", "hourglass", "repeats"} & set(game.told.replace(".", " ").split())
+    game.remove(exchange["reply"])
+    game.settle()
+    assert game.prompt("Mira", QUESTION) == fresh
+    assert (
+        game.recall(QUESTION, viewpoint=game["Mira"]) == game.memories(viewpoint=game["Mira"]) == []
+    )
+    for name in "Dara", "Narrator":
+        prompt = game.prompt(name, QUESTION)
+        for text in "Wren keeps a heron.", "is lame", "number 2", "This day repeats.", "coins: 30":
+            assert text in prompt
+    assert game.memory("Wren keeps")["visible_to"] == sorted(
+        [game["Wren"], game["Dara"], "narrator"]
+    )
+    assert game.scene() == []
+    game.assert_rebuilds()
+
+    game.remove(exchange["message"])
+    game.settle()
+    assert (game["day"], game["purse", "coins"]) == (1, 21)
+    assert "Wren keeps a heron." in game.prompt("Mira", QUESTION)
+
+
+def test_what_is_said_after_a_reset_is_known_and_the_past_can_be_told(game):
+    game.say("The password is heron.")
+    reset = game.post("/loop/reset")
+    game.play(
+        "Good morning, stranger.", ("You pay 4 coins.", change("purse", "coins", -4)), to="Mira"
+    )
+    heard = [each["text"] for each in game.items("/messages", viewpoint=game["Mira"])]
+    assert (reset["text"], heard) == (
+        "The bell rings again.",
+        ["Good morning, stranger.", "You pay 4 coins."],
+    )
+    assert "coins: 26" in game.prompt("Mira")
+    game.post("/grants", character_id=game["Mira"])
+    assert "The password is heron." in game.prompt("Mira")
+    game.post("/loop/reset")
+    assert "password" not in game.prompt("Mira")
+
+
+def test_it_resets_when_its_condition_comes_true_or_when_narration_shows_it(game):
+    skipped = game.post("/skip", hours=17)
+    assert (game["day"], game["time"]) == (2, "Day 1, 08:00")
+    game.remove(skipped)
+    assert game["day"] == 1
+    game.play("I wait.", ("Twenty hours pass.", change("time", "hours", 20)))
+    reply = game.play("I jump.", ("You wake in the same bed again.", change("day")))["reply"]
+    assert game["day"] == 3
+    game.on(reply, "regenerate")
+    assert game["day"] == 2
+
+
+def test_an_edit_can_add_the_reset_keep_it_or_take_it_away(game):
+    said = game.say("I polish the hourglass.")
+    for text, number in (
+        ("I break the hourglass.", 2),
+        ("Oh well. I break the hourglass.", 2),
+        ("I nap.", 1),
+    ):
+        game.edit(said, text)
+        assert game["day"] == number
+
+
+def test_a_habit_that_was_learned_in_a_loop_goes_with_it(game, model):
+    habit = Habit("Feeds the heron first.", "I feed the heron first")
+    studying(model, habit)
+    seed(game, habit)
+    assert habit.text in game.prompt("Mira", QUESTION)
+    game.post("/loop/reset")
+    assert habit.text not in game.prompt("Mira", QUESTION)
