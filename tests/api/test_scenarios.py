@@ -73,7 +73,7 @@ def test_a_users_type_is_theirs_alone_and_its_scenarios_outlive_it(api):
     api.post("/scenario-types", **api.items("/scenario-types")[-1] | {"name": "Fête"})
     assert [each["name"] for each in api.items("/scenario-types") if each["own"]] == ["Fête"]
     api.delete("/scenario-types/fair")
-    assert api.refused("POST", "/scenarios", document)["code"] == "invalid_scenario"
+    assert api.refused("POST", "/scenarios", document)["status"] == 400
     edited = api.put(f"/scenarios/{made['id']}", **whole(api, made) | {"title": "C"})
     assert (edited["revision"], edited["parts"]) == (2, made["parts"])
 

@@ -22,13 +22,15 @@ def canonry_import(stack, *arguments, **env):
 def test_a_file_that_fails_does_not_stop_the_others(api, stack, model, tmp_path):
     api.connect(model)
     files = {"a.txt": b"?", "b.png": card_png(), "c.jsonl": chat_file(said("Mira", "Hm."), "{")}
+    files["d.toml"] = b'type = "heist"\ntitle = "The vault"\npremise = "Get in."'
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     done = canonry_import(stack, "--wait", tmp_path / "gone", *(tmp_path / name for name in files))
-    gone, text, card, chat = json.loads(done.stdout)["items"]
+    gone, text, card, chat, scenario = json.loads(done.stdout)["items"]
     assert done.returncode == 1
     assert (gone["error"]["code"], text["error"]["code"]) == ("unreadable_file", "unknown_file")
     assert api.get(f"/characters/{card['id']}")["name"] == card["name"]
+    assert api.get(f"/scenarios/{scenario['id']}")["title"] == "The vault"
     assert "line 3" in chat["warnings"][0]
     assert chat["backlog"]["state"] == "done"
 

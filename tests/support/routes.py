@@ -12,6 +12,7 @@ SOUND_BODIES = {
     "{thread_id}": {"state": "due"},
     "{chapter_id}": {"text": "x"},
     "{story_id}": {"title": "x"},
+    "{scenario_id}": {"type": "free-form", "title": "x", "premise": "x"},
     "{session_id}": {"title": "x"},
     "alternatives": {"text": "x"},
     "threads": {"kind": "debt", "text": "x"},

@@ -110,7 +110,9 @@ class Batch:
             address = hide_passwords(f"{self._server.url}/stories/{result['id']}")
             line(f'{file}: the story "{result["name"]}" is at {address}')
         else:
-            line(f'{file}: imported the {kind} "{result["name"]}" ({result["id"]})')
+            line(
+                f'{file}: imported the {kind.replace("_", " ")} "{result["name"]}" ({result["id"]})'
+            )
         for warning in result.get("warnings", ()):
             _tell(warning, indent="  ")
 

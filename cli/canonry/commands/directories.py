@@ -11,7 +11,7 @@ from canonry_formats.folders.layout import FOLDERS, PRIVATE, SECRETS, SETTINGS, 
 
 EXTENSIONS = {
     *(".png", ".webp", ".jpg", ".jpeg", ".charx", ".yaml", ".yml"),
-    *(".json", ".jsonl", ".lorebook", ".zip"),
+    *(".json", ".jsonl", ".lorebook", ".toml", ".zip"),
 }
 NOT_FOLLOWED = "It is a link or a special file, and is not followed."
 _NOT_ENTERED = {"node_modules", ".git"}

@@ -23,7 +23,7 @@ def import_files(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Import cards, lorebooks, chats, archives, or SillyTavern's whole data folder."""
+    """Import cards, lorebooks, chats, scenarios, archives, or SillyTavern's whole data folder."""
     from canonry.commands.batch import Batch
     from canonry.commands.server import connect
 

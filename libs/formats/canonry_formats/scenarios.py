@@ -18,8 +18,10 @@ from canonry_formats.storable import write_json
 Format = Literal["toml", "json"]
 
 # No other file that can be imported is TOML, so its first line is enough to tell by.
-_TOML = re.compile(r"""["']?[\w.-]+["']?[ \t]*=|\[\[[a-z_. ]+\]\]|\[[a-z_. ]+\][ \t]*$""")
-_JSON_KEY = re.compile(r'"(?:premise|parts|guidance)"\s*:')
+_TOML = re.compile(
+    r"""["']?[\w.-]+["']?[ \t]*=[ \t]*[^=\s]|\[\[[a-z_. ]+\]\]|\[[a-z_. ]+\][ \t]*$"""
+)
+_JSON_KEY = re.compile(r'"(?:premise|parts|guidance|secrets)"\s*:')
 _OTHER_APPS_KEYS = {"spec", "entries", "first_mes", "personality", "messages", "mes"}
 
 
@@ -40,8 +42,9 @@ def read_document(data: bytes, limits: Limits) -> Document | None:
     if not (start.startswith("{") and _JSON_KEY.search(start)) or len(data) > limits.json_bytes:
         return None
     document = _parsed(data, limits)
-    ours = "premise" in document or is_a_type(document)
-    return document if ours and _OTHER_APPS_KEYS.isdisjoint(document) else None
+    needed = len({"type", "title", "premise"}.intersection(document))
+    alike = needed == 2 or is_a_type(document)
+    return document if needed == 3 or (alike and _OTHER_APPS_KEYS.isdisjoint(document)) else None
 
 
 def is_a_type(document: Document) -> bool:

@@ -38,6 +38,11 @@ def flaws_of(scenario: Scenario) -> list[Flaw]:
     return []
 
 
+def is_an_id(text: str) -> bool:
+    """A secret's becomes a memory's, and has to be one that an archive can hold."""
+    return bool(ID.match(text)) and text != NARRATOR_ID
+
+
 def _of_its_shape(scenario: Scenario) -> Flaws:
     """A struct that was not decoded has never met its fields' limits."""
     if (size := len(msgspec.json.encode(scenario))) > MAX_BYTES:
@@ -94,7 +99,7 @@ def _of_its_secrets(scenario: Scenario) -> Flaws:
     )
     for number, secret in secrets:
         at = "secrets", number
-        if not ID.match(secret.id) or secret.id == NARRATOR_ID or ids[secret.id] > 1:
+        if not is_an_id(secret.id) or ids[secret.id] > 1:
             yield Flaw((*at, "id"), "it is not an id of this secret's own. Take it out.")
         if not secret.text.strip():
             yield Flaw((*at, "text"), "it is blank. Write the secret.")

@@ -1,6 +1,6 @@
 """A scenario as people write it: what it does not say, its type does."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any
 
@@ -9,7 +9,7 @@ from msgspec.structs import asdict, fields, replace
 
 from canonry_domain.problems import Invalid
 from canonry_domain.scenarios import shapes
-from canonry_domain.scenarios.checks import ENVELOPE, flaws_of
+from canonry_domain.scenarios.checks import ENVELOPE, flaws_of, is_an_id
 from canonry_domain.scenarios.flaws import Flaw, Path, choose, refuse, spell
 from canonry_domain.scenarios.scenario import Scenario, ScenarioType, Setup
 from canonry_domain.text import one_line
@@ -17,15 +17,18 @@ from canonry_domain.text import one_line
 Document = dict[str, Any]
 
 _FIELDS = ("type", "title", "premise", *Setup.__struct_fields__)
+# As for any other body that is not of its route's shape.
+_MISSHAPEN = "invalid_request"
 
 
 def resolve(
     document: Document,
     types: Mapping[str, ScenarioType],
     new_id: Callable[[], str],
-    kept_ids: Collection[str] = (),
+    *,
+    keeps_ids: bool = False,
 ) -> Scenario:
-    """Raises Invalid. Secrets get new ids, but for those in `kept_ids`."""
+    """Raises Invalid. Secrets get new ids, unless it `keeps_ids` and they have theirs."""
     _refuse_a_blanked_copy(document)
     written = {k: v for k, v in document.items() if k not in ENVELOPE and v is not None}
     whole = _defaults(written, types) | {k: v for k, v in written.items() if k in _FIELDS}
@@ -46,7 +49,7 @@ def resolve(
         return _inherited(path) if path and path[0] in whole.keys() - written else spell(path)
 
     scenario = _read(whole, Scenario, where)
-    unused = set(kept_ids)
+    unused = {each.id for each in scenario.secrets if keeps_ids and is_an_id(each.id)}
     secrets = []
     for secret in scenario.secrets:
         secrets.append(secret if secret.id in unused else replace(secret, id=new_id()))
@@ -108,7 +111,12 @@ def _defaults(written: Document, types: Mapping[str, ScenarioType]) -> Document:
         return {k: v for k, v in _plain(kind).items() if k in _FIELDS}
     if "parts" not in written:
         what = "it is missing" if type_id is None else f'there is no type "{type_id!s:.100}"'
-        refuse([Flaw(("type",), f"{what}. {choose(str(type_id), list(types))}")])
+        flaws = [Flaw(("type",), f"{what}. {choose(str(type_id), list(types))}")]
+        if type_id is None:  # It may be there, misspelt.
+            flaws += (
+                Flaw((key,), "there is no such field.") for key in written if key not in _FIELDS
+            )
+        refuse(flaws, code=_MISSHAPEN)
     return {}
 
 
@@ -128,14 +136,14 @@ def _sections(written: Document, parts: list[Any]) -> dict[int, Document]:
             sections[numbers[key]] = section
         else:
             flaws.append(Flaw((key,), "expected a table of this part's fields. Correct it."))
-    refuse(flaws)
+    refuse(flaws, code=_MISSHAPEN)
     return sections
 
 
 def _read(document: Document, shape: type[shapes.T], where: Callable[[Path], str]) -> shapes.T:
     read = shapes.read(_spelt_out(document), shape)
     if isinstance(read, Flaw):
-        refuse([read], where)
+        refuse([read], where, _MISSHAPEN)
     assert not isinstance(read, Flaw)
     return read
 

@@ -38,10 +38,12 @@ def spell(path: Path) -> str:
     return f"`${''.join(map(step, path))}`"
 
 
-def refuse(flaws: Iterable[Flaw], where: Callable[[Path], str] = spell) -> None:
+def refuse(
+    flaws: Iterable[Flaw], where: Callable[[Path], str] = spell, code: str = "invalid_scenario"
+) -> None:
     """Raises Invalid with the first few, if there are any."""
     if told := [f"{where(each.path)}: {each.text}" for each in islice(flaws, FLAWS_TOLD)]:
-        raise Invalid("invalid_scenario", " ".join(told))
+        raise Invalid(code, " ".join(told))
 
 
 def key_of(name: str) -> str:

@@ -1,7 +1,6 @@
 """The library of scenarios. A story has a copy of its own, which no edit here reaches."""
 
 import asyncio
-from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -70,8 +69,8 @@ async def listed(
 
 async def edit(caller: Caller, scenario_id: str, document: Document) -> Kept:
     async with caller.engine.database.transaction() as db:
+        new = await _resolved(caller, db, document, keeps_ids=True)
         old = await to_revise(caller, db, scenario_id, document.get("revision"))
-        new = await _resolved(caller, db, document, [each.id for each in old.scenario.secrets])
         return old if new == old.scenario else await scenarios.save(db, caller.user.id, old.id, new)
 
 
@@ -80,7 +79,7 @@ async def to_revise(caller: Caller, db: Db, scenario_id: str, revision: object) 
     await library.lock(db, caller.user.id)
     kept = await scenarios.get(db, caller.user.id, scenario_id)
     if not isinstance(revision, int | None):
-        raise Invalid("invalid_scenario", "`$.revision`: expected a whole number. Correct it.")
+        raise Invalid("invalid_request", "`$.revision`: expected a whole number. Correct it.")
     if revision not in (None, kept.revision):
         raise Conflict(
             "stale_edit",
@@ -119,7 +118,7 @@ async def export(caller: Caller, scenario_id: str, file_format: Format) -> tuple
 
 
 async def _resolved(
-    caller: Caller, db: Db, document: Document, kept_ids: Collection[str] = ()
+    caller: Caller, db: Db, document: Document, *, keeps_ids: bool = False
 ) -> Scenario:
     types = await types_of(db, caller.user.id)
-    return await asyncio.to_thread(resolve, document, types, new_id, kept_ids)
+    return await asyncio.to_thread(resolve, document, types, new_id, keeps_ids=keeps_ids)
