@@ -113,6 +113,7 @@ def every_screen(browser, stack, api, model, folder):
     draw_all(empty_screens())
     demo = api.story_at(api.post("/demo/story"))
     draw_all(tour.screens(demo) | tour.lore_screens(api, demo))
+    draw_all(tour.scenario_screens(api))
     draw_all(awkward_screens(api, model))
 
 

@@ -84,6 +84,23 @@ def lore_screens(api, story):
     }
 
 
+def scenario_screens(api):
+    scenario = api.post("/scenarios/bundled/expedition")
+    story = api.post(
+        "/stories", title=scenario["title"], scenario_id=scenario["id"], persona={"name": "Wren"}
+    )
+    here = f"/stories/{story['id']}"
+    return {
+        "board": (f"{here}?sheet=memory", "Factions"),
+        "way-to-play": (f"{here}?dialog=play", "The narrator leads"),
+        "skip": (f"{here}?dialog=skip", "Meanwhile"),
+        "scenarios": ("/scenarios", "Comes with Canonry"),
+        "start-scenario": ("/scenarios?bundled=heist", "Begin the story"),
+        "draft-scenario": ("/scenarios?dialog=draft", "Your idea"),
+        "edit-scenario": (f"/scenarios/{scenario['id']}/edit", "Play it instead"),
+    }
+
+
 def visit(page, address, words):
     """Without loading the app again."""
     page.evaluate(GO, address)

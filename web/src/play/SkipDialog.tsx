@@ -29,7 +29,7 @@ export default function SkipDialog({ story, onSkip }: { story: Story; onSkip: ()
     },
   });
   return (
-    <ViewDialog title="Skip time">
+    <ViewDialog title="Skip time" startsAt="input">
       <Form onSubmit={skip.mutate}>
         <div className="span-fields">
           {UNITS.map((unit) => (

@@ -29,8 +29,10 @@ export function Editor({ saved }: { saved: Scenario }) {
   const flaws = useMemo(() => flawsIn(save.error), [save.error]);
   const sheet = useRef<HTMLFieldSetElement>(null);
   useEffect(() => {
-    if (flaws.length > 0)
-      sheet.current?.querySelector<HTMLElement>("[aria-invalid], .flaw")?.focus();
+    if (flaws.length === 0) return;
+    const first = sheet.current?.querySelector<HTMLElement>("[aria-invalid], .flaw");
+    first?.focus();
+    first?.scrollIntoView({ block: "center" });
   }, [flaws]);
 
   const redrafting = (section: string) => (

@@ -1,3 +1,4 @@
+import { ChevronRight } from "lucide-react";
 import { type ReactNode, use, useState } from "react";
 import { Flaws, isWithin } from "./flaws";
 
@@ -29,6 +30,7 @@ export function Fold({ name, about, paths, startsOpen = false, children }: Props
       }
     >
       <summary>
+        <ChevronRight />
         <span className="fold-head">
           <bdi className="fold-name one-line">{name}</bdi>
           <bdi className="grow one-line">{!isOpen && about}</bdi>

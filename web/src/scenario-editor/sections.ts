@@ -69,7 +69,9 @@ function section(name: string, form: FormSpec): Section {
 }
 
 export const BEFORE_PARTS: Section[] = [
-  section("Premise", { premise: prose("Premise", "The player reads it before they begin.") }),
+  section("Premise", {
+    premise: prose("What it is about", "The player reads it before they begin."),
+  }),
   section("Role", { role: prose("Who the player is") }),
   section("Opening", { opening: prose("The narrator’s first message") }),
   section("Guidance", {

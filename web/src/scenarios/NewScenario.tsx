@@ -65,7 +65,7 @@ export function NewDialog() {
     },
   });
   return (
-    <ViewDialog title="New scenario">
+    <ViewDialog title="New scenario" startsAt="input">
       <Form onSubmit={create.mutate}>
         <Field label="Title" required {...kept.field("title")} />
         <TypeField />

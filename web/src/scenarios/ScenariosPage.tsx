@@ -57,13 +57,17 @@ function Adding() {
             Draft from one sentence
           </button>
         )}
-        <button type="button" className="button" onClick={() => changeView({ dialog: "new" })}>
+        <button
+          type="button"
+          className="button plain"
+          onClick={() => changeView({ dialog: "new" })}
+        >
           New
         </button>
         {isAdult && (
           <button
             type="button"
-            className="button"
+            className="button plain"
             title="Or drop a scenario’s file anywhere"
             disabled={uploading !== undefined}
             onClick={picker.open}

@@ -44,14 +44,21 @@ type ViewProps = {
   title: string;
   part?: "dialog" | "prompt" | "turn" | "inspect" | "scenario" | "bundled";
   className?: string;
+  startsAt?: string;
   children: ReactNode;
 };
 
 /** One that a `part` of the address opens, with a title, and at its foot what came of its acts. */
-export function ViewDialog({ title, part = "dialog", className = "narrow", children }: ViewProps) {
+export function ViewDialog({
+  title,
+  part = "dialog",
+  className = "narrow",
+  startsAt,
+  children,
+}: ViewProps) {
   const close = () => dismissView(part);
   return (
-    <Dialog label={title} className={className} onClose={close}>
+    <Dialog label={title} className={className} startsAt={startsAt} onClose={close}>
       <PanelBar title={title} onClose={close} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <div className="scroll stack" tabIndex={0}>

@@ -29,10 +29,11 @@ export default function BoardPanel({ story }: { story: Story }) {
           <>
             <Now world={shown} />
             <Lately notices={shown.notices} />
+            {isACase(shown) && <Secrets story={story} kept={shown} />}
             {shown.parts.map((part) => (
               <Part key={part.id} part={part} />
             ))}
-            {shown.secrets.length > 0 && <Secrets story={story} kept={shown} />}
+            {!isACase(shown) && shown.secrets.length > 0 && <Secrets story={story} kept={shown} />}
             <Entities part="people" entities={shown.people} />
             <Entities part="places" entities={shown.places} here={shown.here.text} />
             <Entities part="factions" entities={shown.factions} />
@@ -42,6 +43,11 @@ export default function BoardPanel({ story }: { story: Story }) {
       </Loaded>
     </section>
   );
+}
+
+/** A secret with suspects is what the story is about, so it comes before the parts. */
+function isACase({ secrets }: World): boolean {
+  return secrets.some(({ suspects }) => suspects.length > 0);
 }
 
 function Now({ world: { time, here, ending } }: { world: World }) {

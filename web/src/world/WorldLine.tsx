@@ -11,6 +11,7 @@ export function WorldLine({ story, onBoard }: { story: Story; onBoard: () => voi
   const world = useWorld(story).data;
   const { act } = useActs();
   const { cast } = story;
+  const isSomeoneAway = cast.some(({ present }) => !present);
   const standing = world?.ending
     ? `The end: ${world.ending.item}`
     : [world?.time.text, world?.here.text].filter(Boolean).join(" · ");
@@ -25,11 +26,11 @@ export function WorldLine({ story, onBoard }: { story: Story; onBoard: () => voi
       <button type="button" className="button plain" onClick={() => changeView({ dialog: "skip" })}>
         Skip time
       </button>
-      {cast.some(({ present }) => !present) && (
+      {(isSomeoneAway || cast.length > 1) && (
         <Menu
           face={
             <>
-              Call in <ChevronDown />
+              {isSomeoneAway ? "Call in" : "Who is here"} <ChevronDown />
             </>
           }
         >

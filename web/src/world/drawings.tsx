@@ -56,7 +56,12 @@ export function drawn(part: WorldPart, entry: WorldEntry, name: string): Drawing
         children: (
           <>
             <Stages stages={states} at={amount} />
-            {note}
+            {note ||
+              (states[amount + 1] && (
+                <p className="board-note">
+                  Next: <bdi>{states[amount + 1]}</bdi>
+                </p>
+              ))}
           </>
         ),
         states,
