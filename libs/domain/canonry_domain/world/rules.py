@@ -137,6 +137,8 @@ def _climb(world: World, ladder: Ladder, change: Change, *, proposed: bool) -> N
     wanted = stage_number(ladder, change.to) if change.to and step > 0 else at + step
     if wanted is None:
         raise Refused("unknown", f'{ladder.name} has no stage "{change.to}"')
+    if world.by_player and not world.cell(ladder.id, who):  # Even at the first stage, it is added.
+        world.put(ladder.id, who, "", ladder.stages[0].name)
     if not 0 <= wanted < len(ladder.stages) or wanted == at:
         return
     if proposed and ladder.automatic:
