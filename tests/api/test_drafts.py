@@ -70,6 +70,7 @@ def test_a_drafted_mystery_can_be_solved_by_its_unspoiled_author(author, model):
     assert not any(each in json.dumps(drafted) for each in (TRUTH, "rope", "Why did", "bell rings"))
     assert not any(TRUTH in request.text for request in model.requests)
     assert len(model.requests) == 6
+    assert asked_for(model.requests[1])["places"]["minItems"] == 4
     assert [(each["name"], each["connections"]) for each in drafted["places"]] == [
         ("Yard", ["Belfry"]),
         ("Belfry", []),

@@ -280,6 +280,8 @@ def test_erasing_an_account_takes_all_that_it_owns_and_nothing_else(api, story, 
     theirs.fork(theirs.turn(SECRET)["reply"])
     theirs.put("/players/admin")
     tam.patch("/policy", min_sessions=1)
+    tam.post("/scenario-types", id="own", name=MARKER)
+    tam.post("/scenarios", type="own", title=MARKER, premise=SECRET)
     story.put(f"/players/{tam.id}")
     story.settle()
     story.played_by(tam).say("I was here.")

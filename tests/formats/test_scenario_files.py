@@ -25,6 +25,8 @@ def test_what_cannot_be_read_is_refused_with_its_cause():
     for data, cause in [
         (TOML.encode("cp1252"), "not UTF-8 at byte 39"),
         (TOML.replace('"Café"', "“Café”").encode(), "line 4"),
+        (f"```toml\n{TOML}```".encode(), "line 1"),
+        (f"// Mine\n{json.dumps(DOCUMENT)}".encode(), "line 1"),
         (b"title = " + b"[" * 5_000, "nested"),
         (b'{"premise": "One.",}', "JSON is broken"),
     ]:

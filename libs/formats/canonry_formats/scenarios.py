@@ -21,6 +21,9 @@ Format = Literal["toml", "json"]
 _TOML = re.compile(
     r"""["']?[\w.-]+["']?[ \t]*=[ \t]*[^=\s]|\[\[[a-z_. ]+\]\]|\[[a-z_. ]+\][ \t]*$"""
 )
+# These find a scenario with something wrong above it, whose parser can then name the line.
+_TOML_PREMISE = re.compile(r"^premise\s?=", re.MULTILINE)
+_JSON_STARTS = "{", "```", "//"
 _JSON_KEY = re.compile(r'"(?:premise|parts|guidance|secrets)"\s*:')
 _OTHER_APPS_KEYS = {"spec", "entries", "first_mes", "personality", "messages", "mes"}
 
@@ -29,7 +32,7 @@ def read_document(data: bytes, limits: Limits) -> Document | None:
     """None if the file is of some other kind."""
     start = opening(data).lstrip()
     lines = (line for line in map(str.strip, start.splitlines()) if line and line[0] != "#")
-    if _TOML.match(next(lines, "")):
+    if _TOML.match(next(lines, "")) or _TOML_PREMISE.search(start):
         if len(data) > limits.json_bytes:
             raise TooLarge(
                 "scenario_too_large",
@@ -39,7 +42,9 @@ def read_document(data: bytes, limits: Limits) -> Document | None:
         # By way of JSON, whose reader cleans text and bounds nesting. A date becomes its text.
         document: Document = _parsed(json.dumps(read_toml(data), default=str), limits)
         return document
-    if not (start.startswith("{") and _JSON_KEY.search(start)) or len(data) > limits.json_bytes:
+    if len(data) > limits.json_bytes or not (
+        start.startswith(_JSON_STARTS) and _JSON_KEY.search(start)
+    ):
         return None
     document = _parsed(data, limits)
     needed = len({"type", "title", "premise"}.intersection(document))

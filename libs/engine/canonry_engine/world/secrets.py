@@ -1,7 +1,7 @@
 """Accusing, and revealing. Only the player does either, and no model can."""
 
 from canonry_domain.log.event import Event
-from canonry_domain.problems import Conflict
+from canonry_domain.problems import Conflict, NotFound
 from canonry_domain.scenarios.scenario import SECRETS
 from canonry_domain.world import secrets
 from canonry_domain.world.events import SecretMissed, SecretRevealed
@@ -16,6 +16,8 @@ async def reveal(scope: Scope, secret_id: str, accusation: str | None = None) ->
 
     async def decided(view: View) -> list[Event]:
         view.story.require_no_turn()
+        if not view.story.scenario:
+            raise NotFound("secret", "the /world of a story that has a scenario")
         world = await scope.engine.worlds.read(view)
         secret = secrets.with_id(world.scenario, secret_id)
         anchor = (await view.moment_to_act()).anchor()

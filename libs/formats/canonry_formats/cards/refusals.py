@@ -6,7 +6,7 @@ from typing import Any
 from canonry_domain.problems import Invalid, TooLarge
 from canonry_formats.loose import opening, opens_as_json
 
-WANTED = "Choose a character card (PNG, JSON, CHARX or YAML), a lorebook or a chat."
+WANTED = "Choose a character card (PNG, JSON, CHARX or YAML), a lorebook, a scenario or a chat."
 ZIP = b"PK\x03\x04"
 GZIP = b"\x1f\x8b"
 JPEG = b"\xff\xd8\xff"

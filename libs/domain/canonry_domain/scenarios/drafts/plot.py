@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from canonry_domain.quotes import mentions
-from canonry_domain.recall.terms import has_phrase
+from canonry_domain.recall.terms import terms
 from canonry_domain.scenarios.drafts.section import Section, as_name, list_of, merged, namesake
 from canonry_domain.scenarios.flaws import key_of
 from canonry_domain.scenarios.parts import Board, Condition, Ladder
@@ -95,7 +95,7 @@ def _secret(scenario: Scenario, drafted: Truth, secret_id: str, *, can_fail: boo
     wrong = [e.name for e in scenario.people] if culprits[:1] == [answer] else drafted.wrong_answers
     suspects = {key_of(each): each for each in (*map(as_name, wrong), answer) if each}
     accusable, name = bool(answer) and len(suspects) > 1, as_name(drafted.question)
-    if not name or any(has_phrase(name, each) for each in (answer, drafted.answer)):
+    if not name or {*terms(name)} & {*terms(answer)}:
         name = UNNAMED
     old = namesake(name, scenario.secrets)
     return Secret(

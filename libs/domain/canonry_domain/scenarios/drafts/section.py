@@ -51,12 +51,13 @@ class Section:
 
 
 def list_of(item_type: Any, least: int, most: int = MOST_LISTED) -> Any:
-    asked = Meta(extra_json_schema={"minItems": least, "maxItems": most})
-    return Annotated[list[item_type], Meta(min_length=min(least, 1)), asked]
+    return Annotated[list[item_type], Meta(extra_json_schema={"minItems": least, "maxItems": most})]
 
 
 def take(scenario: Scenario, section: Section, answer: object) -> tuple[Scenario | None, list[str]]:
     """The scenario with as much of the answer as checks out, if any does, and warnings."""
+    if answer == [] and section.path[0] != "parts":  # Only a part may start with nothing.
+        return None, []
     try:
         written = section.write(msgspec.convert(answer, section.answer_type, strict=False))
     except msgspec.ValidationError:
@@ -65,8 +66,7 @@ def take(scenario: Scenario, section: Section, answer: object) -> tuple[Scenario
     *outer, last = section.path
     value = reduce(getitem, outer, document)[last] = _document(written)
     left_out, warnings = f"Something in `{section.key}` was left out", dict[str, None]()
-    # Only an empty answer may empty a section.
-    while value not in ("", [], {}) or answer == []:
+    while answer == [] or value not in ("", [], {}):
         read = shapes.read(document, Scenario)
         flaws = [read] if isinstance(read, Flaw) else flaws_of(read)
         if isinstance(read, Scenario) and not flaws:
