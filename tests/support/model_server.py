@@ -22,6 +22,7 @@ It speaks OpenAI's API at `server.url + "/v1"`, and the other three kinds' at `s
 Each plain chat call takes the next script in `replies`, or gets DEFAULT_REPLY. A call with a JSON
 schema goes to `on_structured`, which returns a dict or a script. Chapters and recaps go to
 `on_summary` and `on_recap`, questions about conduct to `on_study`, and ratings to `on_rating`.
+The planner and the verifier take the next of `plans` and `checks`, or have nothing to say.
 A script is a str, a `Reply`, a `Fail` or a `Raw`.
 
 Like the real servers, it refuses a wrong key if `api_key` is set, and a model that is not in
@@ -194,6 +195,14 @@ class Request:
         return self.text.startswith("You rate text")
 
     @property
+    def plans(self):
+        return self.text.startswith("You plan the next reply")
+
+    @property
+    def checks(self):
+        return self.text.startswith("You check a draft of")
+
+    @property
     def studies(self):
         """What it asks about a character's conduct, if anything."""
         return next((kind for start, kind in STUDIES.items() if self.text.startswith(start)), None)
@@ -219,6 +228,7 @@ class ModelServer:
         self.api_key = api_key
         self.models = models
         self.replies = deque()
+        self.plans, self.checks = deque(), deque()  # Dicts, scripts, or functions that give one.
         self.listings = deque()  # Scripts (Fail or Raw) for calls that list the models.
         self.on_structured = lambda request: {"facts": []}
         self.on_summary = lambda request: DEFAULT_SUMMARY
@@ -298,6 +308,10 @@ class ModelServer:
         return self.replies.popleft() if self.replies else DEFAULT_REPLY
 
     def _answerer(self, request):
+        if request.plans or request.checks:
+            queue = self.plans if request.plans else self.checks
+            answer = queue.popleft() if queue else {}
+            return answer if callable(answer) else lambda _: answer
         if request.rates or request.recaps:
             return self.on_rating if request.rates else self.on_recap
         return self.on_study if request.studies else self.on_structured

@@ -26,6 +26,9 @@ class Limits(Struct, frozen=True, kw_only=True):
     macro_depth: Annotated[int, _limit("How deeply macros are nested", at_most=100)] = 16
     sweep_policies: Annotated[int, _limit("How many policies one sweep tries")] = 1_000
     first_word_seconds: Annotated[float, _limit("The wait for a model's first word")] = 600
+    review_seconds: Annotated[float, _limit("The wait for a plan, or for a held reply's check")] = (
+        120
+    )
     silence_seconds: Annotated[float, _limit("A model's silence in the middle of a reply")] = 180
 
     def name(self, limit: str) -> str:

@@ -5,7 +5,16 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 JobKind = Literal[
-    "embed", "extract", "merge", "promote", "summarise", "learn", "verify", "initiate", "rate"
+    "embed",
+    "extract",
+    "merge",
+    "promote",
+    "summarise",
+    "learn",
+    "verify",
+    "initiate",
+    "rate",
+    "check",
 ]
 
 DUTIES: tuple[str, ...] = (*get_args(JobKind), "backup")

@@ -28,6 +28,8 @@ Purpose = Literal[
     "audit",
     "initiate",
     "rate",
+    "plan",
+    "check",
 ]
 
 TASKS: dict[Purpose, Task] = {
@@ -46,6 +48,8 @@ TASKS: dict[Purpose, Task] = {
     "audit": "verify",
     "initiate": "narrate",
     "rate": "rate",
+    "plan": "plan",
+    "check": "verify",
 }
 
 

@@ -94,6 +94,16 @@ async def last_generated(
     return depth, await _generated_at(view.db, view.story_id, version)
 
 
+async def unheard(view: View, limit: int) -> list[str]:
+    """The newest texts on the view's path that its viewers do not know."""
+    args = Arguments()
+    query = f"""
+        SELECT text FROM messages WHERE story_id = $1 AND NOT deleted AND {view.on_path(args)}
+        AND NOT ({view.known(args)}) ORDER BY depth DESC LIMIT {args(limit)}
+    """
+    return [row[0] for row in await view.db.fetch(query, view.story_id, *args)]
+
+
 async def count_by(view: View, speaker_id: str) -> int:
     args = Arguments()
     query = f"""

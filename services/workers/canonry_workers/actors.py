@@ -20,6 +20,7 @@ AT_ONCE: dict[JobKind, int] = {
     "verify": 1,
     "initiate": 1,
     "rate": 1,
+    "check": 2,
 }
 
 log = structlog.get_logger()

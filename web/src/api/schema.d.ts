@@ -3473,6 +3473,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/messages/{message_id}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get review */
+        get: operations["get_review"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/models": {
         parameters: {
             query?: never;
@@ -3769,13 +3786,31 @@ export interface components {
             /** @description What the timeline has where they part from it. */
             instead: components["schemas"]["Excerpt"] | null;
         };
+        /** Brief */
+        Brief: {
+            items: components["schemas"]["BriefItem"][];
+            stalled: boolean;
+            model: string;
+            /** @description Items with no real citation or quote. */
+            dropped: number;
+            /** @description The code of what went wrong with the model's call. */
+            failure: string | null;
+        };
+        /** BriefItem */
+        BriefItem: {
+            /** @enum {string} */
+            kind: "aim" | "intent" | "boundary" | "beat" | "fact" | "for_the_player" | "relationship" | "change";
+            who: string;
+            text: string;
+            sources: components["schemas"]["canonry_domain_review_events_Citation"][];
+        };
         /** Call */
         Call: {
             /** Format: date-time */
             at: string;
             correlation_id: string;
             /** @enum {string} */
-            purpose: "reply" | "impersonate" | "answer" | "choices" | "draft" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate";
+            purpose: "reply" | "impersonate" | "answer" | "choices" | "draft" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate" | "plan" | "check";
             provider_id: string;
             model: string;
             /** @description `complete`, `length`, `cancelled` or an error code. */
@@ -3931,6 +3966,18 @@ export interface components {
             role: "system" | "user" | "assistant";
             content: string;
         };
+        /** Check */
+        Check: {
+            /** @description Each one's findings. */
+            drafts: components["schemas"]["ReplyFinding"][][];
+            /** @description Which of `drafts` became the reply, from 0. */
+            kept: number;
+            model: string;
+            /** @description Items with no real citation or quote. */
+            dropped: number;
+            /** @description The code of what went wrong with the model's call. */
+            failure: string | null;
+        };
         /** Choice */
         Choice: {
             index: number;
@@ -3944,12 +3991,6 @@ export interface components {
             role?: "assistant" | null;
             content?: string | null;
             reasoning_content?: string | null;
-        };
-        /** Citation */
-        Citation: {
-            /** @enum {string} */
-            kind: "chapter" | "memory";
-            id: string;
         };
         /** Claim */
         Claim: {
@@ -4493,7 +4534,7 @@ export interface components {
         /** Job */
         Job: {
             /** @enum {string} */
-            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate";
+            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
             source_id: string;
             /** @enum {string} */
             state: "waiting" | "running" | "backing_off" | "failed" | "blocked" | "paused";
@@ -4509,7 +4550,7 @@ export interface components {
         /** JobQueue */
         JobQueue: {
             /** @enum {string} */
-            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate";
+            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
             paused: boolean;
             waiting: number;
             running: number;
@@ -4915,6 +4956,8 @@ export interface components {
             roll: components["schemas"]["Roll"] | null;
             /** @description Its `/reasoning` can be read. */
             has_reasoning: boolean;
+            /** @description What the verifier found in it. */
+            findings: components["schemas"]["ReplyFinding"][];
         };
         /** Meter */
         Meter: {
@@ -5876,7 +5919,7 @@ export interface components {
              * @description Null if it was accepted.
              * @enum {null|string}
              */
-            refusal: "incomplete" | "quote_not_found" | "out_of_character" | "question" | "hypothetical" | "not_in_quote" | "withdrawn_echo" | "unknown_subject" | "wrong_subject" | "negation_differs" | "wrong_kind" | "kept_as_thread" | "unknown_thread" | "already_open" | "no_change" | "not_in_prompt" | "not_witnessed" | "identity_label" | "too_few_sessions" | "stock_gesture" | "already_known" | "not_in_card" | "only_attempted" | "unknown_part" | "no_sign" | null;
+            refusal: "incomplete" | "quote_not_found" | "out_of_character" | "question" | "hypothetical" | "not_in_quote" | "withdrawn_echo" | "unknown_subject" | "wrong_subject" | "negation_differs" | "wrong_kind" | "kept_as_thread" | "unknown_thread" | "already_open" | "no_change" | "not_in_prompt" | "not_witnessed" | "identity_label" | "too_few_sessions" | "stock_gesture" | "already_known" | "not_in_card" | "only_attempted" | "unknown_part" | "no_sign" | "no_such_source" | null;
         };
         /** Proposals */
         Proposals: {
@@ -5944,7 +5987,7 @@ export interface components {
         /** RecapSentence */
         RecapSentence: {
             text: string;
-            sources: components["schemas"]["Citation"][];
+            sources: components["schemas"]["canonry_api_routes_chapters_Citation"][];
         };
         /** Redraft */
         Redraft: {
@@ -6042,6 +6085,26 @@ export interface components {
             live_policy: components["schemas"]["Policy"];
             /** @description With the changes in `policy`. */
             policy: components["schemas"]["Policy"];
+        };
+        /** ReplyFinding */
+        ReplyFinding: {
+            /** @enum {string} */
+            kind: "continuity" | "passive" | "leak" | "unsupported" | "too_fast" | "for_the_player" | "repetition";
+            quote: string;
+            reason: string;
+            /** @enum {string} */
+            by: "code" | "model";
+        };
+        /** ReplyReview */
+        ReplyReview: {
+            brief: components["schemas"]["Brief"] | null;
+            check: components["schemas"]["Check"] | null;
+            /** @description Those that remain in its text. */
+            findings: components["schemas"]["ReplyFinding"][];
+            /** @description For /regenerate. It holds no secret. */
+            feedback: string;
+            /** @description A check is still to come. */
+            pending: boolean;
         };
         /** ResponseFormat */
         ResponseFormat: {
@@ -6399,6 +6462,9 @@ export interface components {
             /** @description An empty one removes it. */
             authors_note?: string | null;
             authors_note_depth?: number | null;
+            planner?: boolean | null;
+            /** @enum {null|string} */
+            verifier?: "off" | "diagnose" | "retry" | null;
             development?: boolean | null;
             proactive?: boolean | null;
             proactive_idle_hours?: number | null;
@@ -6664,6 +6730,13 @@ export interface components {
             authors_note?: string;
             /** @default 4 */
             authors_note_depth?: number;
+            /** @default false */
+            planner?: boolean;
+            /**
+             * @default off
+             * @enum {string}
+             */
+            verifier?: "off" | "diagnose" | "retry";
             /** @default true */
             development?: boolean;
             /** @default false */
@@ -6842,7 +6915,7 @@ export interface components {
         /** TurnStep */
         TurnStep: {
             /** @enum {string} */
-            kind: "input" | "context" | "call" | "draft" | "proposal" | "memory";
+            kind: "input" | "context" | "call" | "plan" | "draft" | "check" | "proposal" | "memory";
             /** Format: date-time */
             at: string;
             text: string;
@@ -6942,7 +7015,7 @@ export interface components {
         /** Work */
         Work: {
             /** @enum {string} */
-            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate";
+            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
             /** @description Messages, or for `summarise` cuts. */
             left: number;
             failed: number;
@@ -7092,6 +7165,18 @@ export interface components {
             suspects: string[];
             missed: string[];
             guesses_left: number | null;
+        };
+        /** Citation */
+        canonry_api_routes_chapters_Citation: {
+            /** @enum {string} */
+            kind: "chapter" | "memory";
+            id: string;
+        };
+        /** Citation */
+        canonry_domain_review_events_Citation: {
+            /** @enum {string} */
+            part: "instructions" | "scenario" | "card" | "persona" | "limit" | "trait" | "self_model" | "examples" | "lore" | "note" | "chapter" | "transcript" | "notice" | "world" | "scene" | "thread" | "relationship" | "canon" | "heuristic" | "past" | "recalled" | "recalled_chapter" | "skill" | "preference";
+            id: string | null;
         };
         /** Rewording */
         chapters_Rewording: {
@@ -7682,7 +7767,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
-                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate";
+                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
             };
             cookie?: never;
         };
@@ -7714,7 +7799,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
-                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate";
+                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
             };
             cookie?: never;
         };
@@ -7746,7 +7831,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
-                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate";
+                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
             };
             cookie?: never;
         };
@@ -14915,6 +15000,38 @@ export interface operations {
                 };
                 content: {
                     "text/markdown": unknown;
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyReview"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */

@@ -11,6 +11,7 @@ export const KINDS: Record<Job["kind"] | "backup", string> = {
   learn: "Finding skills",
   verify: "Verifying skills",
   initiate: "Writing first",
+  check: "Checking replies",
   rate: "Checking ratings",
   backup: "Backups",
 };

@@ -21,6 +21,8 @@ export const PURPOSES: Record<Call["purpose"], string> = {
   self_model: "A self-model",
   audit: "An audit",
   initiate: "Writing first",
+  plan: "Planning a reply",
+  check: "Checking a reply",
   rate: "Checking the rating",
 };
 

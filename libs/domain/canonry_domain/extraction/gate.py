@@ -6,9 +6,11 @@ its subject and its value alone.
 """
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import get_args
 
 from msgspec import Struct, to_builtins
 
+from canonry_domain.context.sources import Given
 from canonry_domain.extraction.briefing import Briefing, Said
 from canonry_domain.extraction.changes import judge_change
 from canonry_domain.extraction.conduct import (
@@ -40,17 +42,21 @@ from canonry_domain.extraction.moves import judge_move
 from canonry_domain.extraction.passage import Passage
 from canonry_domain.extraction.proposal import (
     Answer,
+    ProposedBrief,
     ProposedChoice,
+    ProposedFinding,
     ProposedLapse,
     ProposedPattern,
     ProposedSelfModel,
     Refusal,
     complete,
 )
+from canonry_domain.extraction.reviews import judge_finding, judge_point
 from canonry_domain.extraction.scenes import gone, judge_item
 from canonry_domain.extraction.steps import judge_step
 from canonry_domain.extraction.tastes import judge_preference
 from canonry_domain.recall.terms import normal, terms
+from canonry_domain.review.events import BriefItem, BriefKind, ReplyFinding
 from canonry_domain.text import one_line
 from canonry_domain.world.events import Choice
 
@@ -117,6 +123,17 @@ def judge_choices(proposals: Iterable[ProposedChoice]) -> Findings[Choice]:
     return _sorted_out((each, checked(each)) for each in proposals)
 
 
+def judge_brief(
+    brief: ProposedBrief, sources: Sequence[Given], present: Sequence[str]
+) -> Findings[BriefItem]:
+    points = ((kind, each) for kind in get_args(BriefKind) for each in getattr(brief, kind))
+    return _sorted_out((each, judge_point(kind, each, sources, present)) for kind, each in points)
+
+
+def judge_findings(proposals: Iterable[ProposedFinding], draft: str) -> Findings[ReplyFinding]:
+    return _sorted_out((each, judge_finding(each, draft)) for each in proposals)
+
+
 def _sorted_out(
     verdicts: Iterable[tuple[Struct, Sequence[F] | Refusal]], more: Iterable[F] = ()
 ) -> Findings[F]:
@@ -169,6 +186,10 @@ def _identity(finding: Hashable) -> Hashable:
             return "reset"
         case Taste() | Pattern() | Choice():
             return "wording", normal(finding.text)
+        case BriefItem():
+            return "point", finding.who, normal(finding.text)
+        case ReplyFinding():
+            return finding.kind, normal(finding.quote)
         case Lapse():
             return "lapse", finding.message_id, finding.quote
     return finding

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from canonry_domain.memory.memory import Mode
 from canonry_domain.preferences.events import PreferenceKind
 from canonry_domain.relationships.events import Feeling
+from canonry_domain.review.events import FindingKind
 from canonry_domain.scene.item import SceneItem, SceneKind
 from canonry_domain.skills.events import SkillKind
 from canonry_domain.threads.kinds import ThreadKind, ThreadState
@@ -41,6 +42,7 @@ Refusal = Literal[
     "only_attempted",
     "unknown_part",
     "no_sign",
+    "no_such_source",
 ]
 
 
@@ -107,6 +109,29 @@ class ProposedChange(Struct, frozen=True, kw_only=True):
 class ProposedChoice(Struct, frozen=True, kw_only=True):
     action: str
     consequence: str = ""
+
+
+class ProposedPoint(Struct, frozen=True, kw_only=True):
+    who: str = ""
+    text: str
+    sources: list[int] = []
+
+
+class ProposedBrief(Struct, frozen=True, kw_only=True):
+    aim: list[ProposedPoint] = []
+    intent: list[ProposedPoint] = []
+    boundary: list[ProposedPoint] = []
+    beat: list[ProposedPoint] = []
+    fact: list[ProposedPoint] = []
+    for_the_player: list[ProposedPoint] = []
+    relationship: list[ProposedPoint] = []
+    change: list[ProposedPoint] = []
+
+
+class ProposedFinding(Struct, frozen=True, kw_only=True):
+    quote: str
+    reason: str
+    kind: FindingKind
 
 
 class ProposedPattern(Struct, frozen=True, kw_only=True):

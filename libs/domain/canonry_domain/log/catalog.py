@@ -10,6 +10,7 @@ from canonry_domain.memory import verdicts
 from canonry_domain.preferences import events as preferences
 from canonry_domain.proactive import events as proactive
 from canonry_domain.relationships import events as relationships
+from canonry_domain.review import events as review
 from canonry_domain.scene import events as scene
 from canonry_domain.skills import events as skills
 from canonry_domain.stories import events as stories
@@ -82,6 +83,8 @@ EVENT_TYPES: dict[tuple[str, int], type[Event]] = {
         world.SecretRevealed,
         world.LoopReset,
         world.ChoicesOffered,
+        review.ReplyPlanned,
+        review.ReplyChecked,
         extraction.ProposalRefused,
         extraction.ExchangeExtracted,
     )

@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +13,8 @@ from canonry_domain.text import unaccented
 
 NARRATOR_ID = "narrator"
 MAX_LORE_PERCENT = 75
+
+Verifier = Literal["off", "diagnose", "retry"]
 
 
 class Participant(Struct, frozen=True):
@@ -55,6 +58,10 @@ class StorySettings(Struct, frozen=True, kw_only=True):
     """Steers every reply, whoever writes it. It is no part of the story, and never evidence."""
     authors_note_depth: int = 4
     """How many messages follow it in the prompt."""
+    planner: bool = False
+    """Whether a brief is made before each reply."""
+    verifier: Verifier = "off"
+    """`diagnose` marks a reply with its findings. `retry` holds it back, and redrafts it."""
     development: bool = True
     """Whether skills, traits, relationships and preferences are learned and put in prompts."""
     proactive: bool = False
@@ -121,11 +128,11 @@ class Story(Struct, frozen=True, kw_only=True):
 
     def called(self, names: Iterable[str]) -> set[str]:
         """The ids of those whom a scenario means, by their ids or by any of their names."""
-        wanted = {unaccented(each) for each in names}
+        wanted = set(map(bare_name, names))
         return {
             person.id
             for person in self.characters
-            if not wanted.isdisjoint(map(unaccented, (person.id, person.name, *person.aliases)))
+            if not wanted.isdisjoint(map(bare_name, (person.id, person.name, *person.aliases)))
         }
 
     def answers_to(self, search: str) -> bool:
@@ -164,6 +171,11 @@ class Story(Struct, frozen=True, kw_only=True):
                 "turn_in_progress",
                 "A reply is being written in this story. Wait for it or stop it, then try again.",
             )
+
+
+def bare_name(name: str) -> str:
+    """Without a title's stop or "the". Its ending counts, or Anne would learn Ann's secret."""
+    return " ".join(unaccented(name).replace(".", " ").split()).removeprefix("the ")
 
 
 def not_in_cast(field: str) -> Invalid:

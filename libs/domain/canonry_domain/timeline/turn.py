@@ -2,6 +2,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+Stage = Literal["planning", "writing", "checking", "redrafting"]
+
 
 class Task(Struct, frozen=True, kw_only=True):
     """What a turn is to write."""

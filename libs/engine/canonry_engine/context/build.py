@@ -1,11 +1,13 @@
 """One writer's context, from their viewpoint alone: what is stable first, what varies last."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from canonry_domain.chapters.recallable import Recallable
 from canonry_domain.chapters.spans import Span
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.manifest import Item, Manifest
+from canonry_domain.context.sources import Given
 from canonry_domain.lore.activation import Activation
 from canonry_domain.lore.timers import Timer
 from canonry_domain.timeline.lens import Path
@@ -14,7 +16,7 @@ from canonry_engine.context.cast import Moment, macros_for, read_cast
 from canonry_engine.context.cue import Direction, find_cue
 from canonry_engine.context.frame import frame
 from canonry_engine.context.growth import read_growth, relevant
-from canonry_engine.context.history import take_chapters, take_transcript
+from canonry_engine.context.history import Transcript, take_chapters, take_transcript
 from canonry_engine.context.layout import Demands, Window, lay_out
 from canonry_engine.context.lore import Asking, books_for, take_lore
 from canonry_engine.context.notes import (
@@ -45,6 +47,9 @@ class Context:
     """It would be the same for a regenerate."""
     keeps_secrets: bool = False
     """The player is not to see what a model thinks on reading it."""
+    sources: Sequence[Given] = ()
+    present: Sequence[str] = ()
+    """The names of the characters who are there."""
 
 
 async def build_context(
@@ -139,7 +144,32 @@ async def build_context(
         # A change to the world that was read meanwhile has to be in the next attempt.
         repeatable=not (story.scenario or any(book.has_triggers for book in books.playable)),
         keeps_secrets=world.keeps_secrets,
+        sources=_sources(parts, told, notes, transcript) if direction.is_reviewed else (),
+        present=[each.name for each in cast.present],
     )
+
+
+def _sources(
+    parts: Parts, chapters: Mapping[str, str], notes: Notes, transcript: Transcript
+) -> list[Given]:
+    cue, lines = parts.cue, zip(transcript.messages, transcript.lines, strict=True)
+    sources = [
+        *parts.fixed.sources,
+        *(Given("lore", each.text) for each in parts.lore),
+        *(Given("chapter", text, id_) for id_, text in chapters.items()),
+        *(
+            Given(
+                n.item.part,
+                n.line.removeprefix("- "),
+                n.item.id,
+                due=(n.item.part, n.item.reason) == ("thread", "due"),
+            )
+            for n in notes.taken
+        ),
+        *(Given("transcript", line.content, said.id, said.speaker_id) for said, line in lines),
+        Given("transcript", cue.line.content if cue.line else "", cue.message_id, cue.speaker_id),
+    ]
+    return [each for each in sources if each.text]
 
 
 async def _window_start(view: View, direction: Direction) -> int:

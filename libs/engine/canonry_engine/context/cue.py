@@ -20,6 +20,8 @@ class Direction:
     raises: str = ""
     """The thread that the writer brings up, unasked."""
     offers_choices: bool = False
+    is_reviewed: bool = False
+    """A planner or a verifier will want its sources."""
 
     @property
     def continues(self) -> bool:
@@ -36,6 +38,7 @@ class Cue:
     depth: int
     """The transcript ends before this."""
     message_id: str | None = None
+    speaker_id: str | None = None
 
     @property
     def line_tokens(self) -> int:
@@ -77,6 +80,6 @@ async def find_cue(view: View, writer_id: str, window_start: int, direction: Dir
         line = as_chat(story.names, writer_id, last.speaker_id, last.text)
         if direction.continues:
             note = (PROMPT.render("continuing", char=story.names[writer_id]),)
-        return Cue(last.text, line, note, last.depth, last.id)
+        return Cue(last.text, line, note, last.depth, last.id, last.speaker_id)
     go_on = PROMPT.render("go_on", char=story.names[writer_id])
     return Cue(last.text if last else "", None, (go_on, *note), end)

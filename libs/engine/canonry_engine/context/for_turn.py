@@ -1,8 +1,13 @@
 """The context of a turn: built anew or, for a plain regenerate, the very one that was sent."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from msgspec import structs
+
+from canonry_domain.context.budget import estimate_tokens
+from canonry_domain.context.chat import ChatMessage
+from canonry_domain.context.manifest import Item
 from canonry_domain.timeline.reply import ReplyGate
 from canonry_domain.timeline.turn import Turn
 from canonry_engine.context.build import PROMPT_VERSION, Context, build_context
@@ -16,6 +21,9 @@ from canonry_store import lorebooks, paths, stored_requests, stories, timeline
 from canonry_store.database import Db
 from canonry_store.view import View
 
+BRIEF_TOKENS = 450
+FEEDBACK_TOKENS = 250
+
 
 @dataclass(frozen=True)
 class Prepared:
@@ -28,6 +36,24 @@ class Prepared:
     wishes: Wishes = field(default_factory=Wishes)
     gate: Callable[[str], ReplyGate] = ReplyGate
     """Given the writer's name."""
+    plans: bool = False
+    holds: bool = False
+    spare_tokens: int = 0
+    """The room that was left for a brief and for feedback."""
+
+    def with_note(self, text: str, reason: str) -> "Prepared":
+        """At the prompt's end, so that a server can reuse all before it for the next draft."""
+        context, tokens = self.context, estimate_tokens(text)
+        *before, last = context.messages
+        manifest = structs.replace(
+            context.manifest,
+            taken=(*context.manifest.taken, Item(part="note", tokens=tokens, reason=reason)),
+            used_tokens=context.manifest.used_tokens + tokens,
+            budget_tokens=context.manifest.budget_tokens + tokens,
+        )
+        messages = (*before, ChatMessage(last.role, f"{last.content}\n\n{text}"))
+        noted = replace(context, messages=messages, manifest=manifest)
+        return replace(self, context=noted, spare_tokens=self.spare_tokens - tokens)
 
 
 Prepare = Callable[[Scope, Turn, Route, float | None], Awaitable[Prepared]]
@@ -41,11 +67,14 @@ def recipe_for(speaker_id: str, route: Route) -> str:
 
 async def prepare(scope: Scope, turn: Turn, route: Route, scale: float | None) -> Prepared:
     story_id, task = scope.story_id, turn.task
-    plain = not turn.feedback and task.kind != "continue"
-    recipe = recipe_for(task.speaker_id, route) if plain else None
     async with scope.engine.database.snapshot() as db:
         story = await stories.head(db, story_id)
         writer = story.names[task.speaker_id]
+        plans = story.settings.planner and task.kind != "continue"
+        holds = story.settings.verifier == "retry"
+        spare = min(BRIEF_TOKENS * plans + FEEDBACK_TOKENS * holds, route.prompt_tokens // 4)
+        plain = not (turn.feedback or task.kind == "continue" or spare)
+        recipe = recipe_for(task.speaker_id, route) if plain else None
         if recipe and task.target_id and not scale:
             sent = await stored_requests.repeatable(db, story_id, task.target_id, recipe)
             reply = await timeline.message(db, story_id, task.target_id)
@@ -57,11 +86,16 @@ async def prepare(scope: Scope, turn: Turn, route: Route, scale: float | None) -
         path = await paths.to(db, story_id, task.after_id)
         view = await View.open(db, story_id, story, path, [task.speaker_id])
         direction = Direction(
-            note=turn.feedback, trigger="normal" if task.kind == "reply" else task.kind
+            note=turn.feedback,
+            trigger="normal" if task.kind == "reply" else task.kind,
+            is_reviewed=plans or holds,
         )
-        window = Window(route.model, route.prompt_tokens, scale)
+        window = Window(route.model, route.prompt_tokens - spare, scale)
         context = await build_context(scope.engine, view, window, direction)
-    return Prepared(context, writer, story.version, recipe if context.repeatable else None)
+    recipe = recipe if context.repeatable else None
+    return Prepared(
+        context, writer, story.version, recipe, plans=plans, holds=holds, spare_tokens=spare
+    )
 
 
 async def _same_lore(db: Db, story_id: str, revisions: dict[str, int]) -> bool:

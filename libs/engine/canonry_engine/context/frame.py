@@ -10,6 +10,7 @@ from canonry_domain.characters.macros import Macros
 from canonry_domain.context.budget import MESSAGE_OVERHEAD_TOKENS, Budget, estimate_tokens
 from canonry_domain.context.chat import Role
 from canonry_domain.context.manifest import Item, Part
+from canonry_domain.context.sources import Given
 from canonry_domain.lore.outlets import marked_in
 from canonry_domain.stories.story import NARRATOR, Participant
 from canonry_engine.context.cast import Cast
@@ -49,6 +50,8 @@ class Frame:
     examples: list[str]
     items: list[Item]
     """What always goes in."""
+    sources: list[Given]
+    """Without the writer's secrets, since what is made from these is shown to the player."""
 
     @property
     def tokens(self) -> int:
@@ -139,6 +142,12 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros, world: T
         after_history=after_history,
         depth_prompt=depth_prompt,
         authors_note=authors_note,
+        sources=[
+            *(Given("limit", each.text, each.id) for each in growth.limits),
+            Given("scenario", world.gist),
+            *(Given("card", text, person.id) for person, text in portraits.items()),
+            Given("persona", played, player.id),
+        ],
         examples=blocks(filled(own.examples, own)),
         items=[
             _item(

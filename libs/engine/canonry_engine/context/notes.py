@@ -39,6 +39,7 @@ class Note:
 class Notes:
     def __init__(self, budget: Budget) -> None:
         self.tokens = 0
+        self.taken: list[Note] = []
         self._budget = budget
         self._lines: dict[Part, dict[str, None]] = {}
 
@@ -50,6 +51,7 @@ class Notes:
             if new and self._budget.take(note.item, leaving=leaving):
                 self._lines.setdefault(note.item.part, {})[note.line] = None
                 self.tokens += note.item.tokens
+                self.taken.append(note)
 
     def render(self, writer: str) -> str:
         return PROMPT.render("notes", char=writer, parts=self._lines)

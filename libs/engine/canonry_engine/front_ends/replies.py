@@ -30,7 +30,7 @@ async def of_turn(scope: Scope, turn: Turn) -> AsyncGenerator[Piece | Turn]:
                 yield item.text
             elif isinstance(item, following.Reasoning):
                 yield Thought(item.text)
-            else:
+            elif isinstance(item, Turn):
                 turn = item
     finally:
         if turn.state == "running":

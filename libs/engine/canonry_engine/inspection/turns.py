@@ -9,19 +9,21 @@ from canonry_domain.context.manifest import Manifest
 from canonry_domain.extraction.events import ExchangeExtracted
 from canonry_domain.jobs import needs_reading
 from canonry_domain.log.event import Entry
+from canonry_domain.log.record import Placed
 from canonry_domain.memory.events import AboutMemory, MemoryTransitioned
+from canonry_domain.review.events import AboutReply, ReplyPlanned
 from canonry_domain.stories.events import StoryCreated
 from canonry_domain.timeline.events import MessageEdited, MessageWritten
 from canonry_domain.timeline.message import Message
 from canonry_domain.timeline.turn import Failure, Turn
 from canonry_engine.extraction.proposals import Proposal, proposed_from
 from canonry_engine.scope import Scope
-from canonry_store import calls, records, timeline
+from canonry_store import calls, records, reviews, timeline
 from canonry_store.calls import Call
 from canonry_store.log import events
 from canonry_store.view import View
 
-Kind = Literal["input", "context", "call", "draft", "proposal", "memory"]
+Kind = Literal["input", "context", "call", "plan", "draft", "check", "proposal", "memory"]
 
 
 @dataclass(frozen=True)
@@ -55,12 +57,19 @@ async def steps_of(scope: Scope, message_id: str) -> Steps:
         )
         messages = [*asked, *drafts]
         versions = {each.born for each in messages} | {each.started for each in turns}
-        # What a turn wrote stands just before its end.
-        versions |= {v for each in turns if each.ended for v in (each.ended - 1, each.ended)}
+        # What a turn wrote stands just before its end, but for its plan and its check.
+        versions |= {
+            each.ended - back
+            for each in turns
+            if each.ended
+            for back in range(min(4, each.ended - each.started))
+        }
         log = await events.at_versions(db, story_id, versions)
         readings = await events.readings_of(db, story_id, [each.source for each in messages])
         read = [each for each in readings if isinstance(each.event, ExchangeExtracted)]
         live = {each.id for each in messages if each.live}
+        reviewed = await reviews.of_replies(db, story_id, drafts)
+        checks = await events.at_versions(db, story_id, [each.record.version for each in reviewed])
         steps = [
             *(_said(log[each.born], live) for each in asked),
             *_attempts(turns, drafts, log, live),
@@ -68,10 +77,11 @@ async def steps_of(scope: Scope, message_id: str) -> Steps:
                 Step("proposal", at, p.text, p.message_id, live=p.message_id in live, proposal=p)
                 for at, p in await proposed_from(view, messages)
             ),
+            *_reviews(reviewed, live),
             *await _transitions(view, [*log.values(), *read]),
         ]
         pending = any(needs_reading(each, view.story) for each in messages)
-        steps += await _calls(view, [*log.values(), *read], ended=not pending)
+        steps += await _calls(view, [*log.values(), *read, *checks.values()], ended=not pending)
     return Steps(sorted(steps, key=lambda step: step.at), pending)
 
 
@@ -102,7 +112,9 @@ def _attempts(
             at, text = log[turn.ended].at, turn.failure.partial_text
             yield Step("draft", at, text, None, speaker_id, turn.id, False, failure=turn.failure)
         elif turn.ended:
-            yield from _written(log[turn.ended - 1], began, speaker_id, turn.id, live)
+            before = (log[turn.ended - back] for back in (1, 2, 3))
+            entry = next(each for each in before if not isinstance(each.event, AboutReply))
+            yield from _written(entry, began, speaker_id, turn.id, live)
     # Those that the player wrote, or that came with a fork or an import.
     by_turns = {turn.reply_id for turn in turns if turn.task.kind != "continue"}
     for draft in (each for each in drafts if each.id not in by_turns):
@@ -117,6 +129,18 @@ def _written(
         if event.generated:
             yield Step("context", began, "", *whose, manifest=event.generated.manifest)
         yield Step("draft", entry.at, event.text, *whose)
+
+
+def _reviews(reviewed: Sequence[Placed[AboutReply]], live: set[str]) -> Iterator[Step]:
+    """Their contents are in the reply's /review."""
+    for each in reviewed:
+        event, message_id = each.event, each.record.message_id
+        yield Step(
+            "plan" if isinstance(event, ReplyPlanned) else "check",
+            each.at,
+            message_id=message_id,
+            live=message_id in live,
+        )
 
 
 def _said(entry: Entry, live: set[str]) -> Step:
@@ -134,7 +158,7 @@ async def _calls(view: View, entries: Sequence[Entry], *, ended: bool) -> list[S
     return [
         Step("call", call.at, call=call)
         for call in found
-        if call.purpose in ("reply", "extract")
+        if call.purpose in ("plan", "reply", "check", "extract")
         and first <= call.at
         and (call.at <= last or not ended)
     ]

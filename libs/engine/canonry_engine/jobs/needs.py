@@ -11,7 +11,7 @@ from canonry_store.jobs import Lane
 from canonry_store.providers import Provider
 from canonry_store.routes import Routes
 
-_Calling = Literal["extract", "merge", "summarise", "learn", "verify", "initiate", "rate"]
+_Calling = Literal["extract", "merge", "summarise", "learn", "verify", "initiate", "rate", "check"]
 _CALL_A_MODEL: tuple[_Calling, ...] = get_args(_Calling)
 
 TASK_OF: dict[JobKind, Task] = {kind: TASKS[kind] for kind in _CALL_A_MODEL}

@@ -26,6 +26,7 @@ from canonry_engine.memory.policy import promote
 from canonry_engine.proactive import initiate
 from canonry_engine.ratings.review import review
 from canonry_engine.recall.embed import embed
+from canonry_engine.review.job import diagnose
 from canonry_engine.scope import Scope
 from canonry_engine.skills.learning import learn
 from canonry_engine.skills.verification import verify
@@ -48,6 +49,7 @@ _WORK: dict[JobKind, Callable[[Scope, Lease], Coroutine[Any, Any, None]]] = {
     "verify": verify,
     "initiate": initiate,
     "rate": review,
+    "check": diagnose,
 }
 _KILLS_WORKERS = Problem(
     "worker_died", "The worker died each time that it took this job. See its log, then retry."

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import structlog
+from msgspec.structs import replace
 
 from canonry_domain.context.chat import Usage
-from canonry_domain.log.event import Event
+from canonry_domain.log.event import Event, Source
+from canonry_domain.owed import Owed
 from canonry_domain.problems import NotFound, Problem
+from canonry_domain.review.events import ReplyChecked, ReplyPlanned
 from canonry_domain.stories.story import Story
 from canonry_domain.tallies import of_first_token
 from canonry_domain.timeline import turns
@@ -19,7 +22,7 @@ from canonry_engine.context.for_turn import Prepared
 from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
 from canonry_engine.scope import Scope
-from canonry_store import paths, records, stored_requests, tallies, timeline, turn_leases
+from canonry_store import jobs, paths, records, stored_requests, tallies, timeline, turn_leases
 from canonry_store.database import Db
 from canonry_store.live.turns import announce_end, drop_tokens, text_so_far
 from canonry_store.log.append import Decide
@@ -44,6 +47,8 @@ class Reply:
     usage: Usage | None = None
     waits: tuple[float, float] | None = None
     """The seconds before its first word that were ours, and those that were the model's."""
+    planned: ReplyPlanned | None = None
+    checked: ReplyChecked | None = None
 
     @property
     def generated(self) -> Generated:
@@ -78,9 +83,12 @@ async def finish_turn(engine: Engine, lease: TurnLease, reply: Reply) -> None:
         if task.kind == "continue" and task.target_id:
             reply_id, target = task.target_id, await timeline.message(db, story_id, task.target_id)
             derived = await records.derived_from(db, story_id, [reply_id])
-            events = turns.extend_reply(target, text, generated, derived)
+            events, revision = (
+                turns.extend_reply(target, text, generated, derived),
+                target.revision + 1,
+            )
         else:
-            reply_id, path = new_id(), await paths.to(db, story_id, task.after_id)
+            reply_id, revision, path = new_id(), 1, await paths.to(db, story_id, task.after_id)
             before = await View.bare(db, story_id, story, path).moment()
             events = [
                 *await paths.switch_to(db, story_id, story, path),
@@ -88,6 +96,13 @@ async def finish_turn(engine: Engine, lease: TurnLease, reply: Reply) -> None:
                     before, task, text, generated, message_id=reply_id, at=engine.now()
                 ),
             ]
+        sources = (Source(reply_id, revision),)
+        events += (
+            replace(each, sources=sources) for each in (reply.planned, reply.checked) if each
+        )
+        if story.settings.verifier != "off" and not reply.checked:
+            owed = Owed("check", reply_id, revision, story.version)
+            await jobs.add(db, story_id, [owed], lease.correlation_id)
         await reply.keep_request(db, story_id, reply_id)
         await tallies.add(db, of_first_token(*reply.waits) if reply.waits else ())
         log.info("turn.finished", turn_id=lease.turn_id, finish=reply.finish, text=text)

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import cast
 
 from canonry_domain.problems import Unavailable
-from canonry_domain.timeline.turn import Turn
+from canonry_domain.timeline.turn import Stage, Turn
 from canonry_engine.engine import Engine
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import end_abandoned_turns
@@ -31,6 +32,11 @@ class Reasoning:
     """The characters of the reasoning up to here."""
 
 
+@dataclass(frozen=True)
+class Staged:
+    stage: Stage
+
+
 async def get_turn(scope: Scope, turn_id: str) -> Turn:
     async with scope.engine.database.connection() as db:
         return await timeline.turn(db, scope.story_id, turn_id)
@@ -38,14 +44,23 @@ async def get_turn(scope: Scope, turn_id: str) -> Turn:
 
 async def follow_turn(
     scope: Scope, turn: Turn, offset: int = 0, reasoning_offset: int = 0
-) -> AsyncIterator[Reasoning | Token | Turn]:
+) -> AsyncIterator[Staged | Reasoning | Token | Turn]:
     """What follows the offsets, and the turn whenever it is checked. The last item is its end."""
     shows_reasoning: bool | None = None
+    stage_offset = 0
     while True:
         running = turn.state == "running"
-        thoughts, pieces, more = await read_tokens(
-            scope.engine.redis, turn.id, reasoning_offset, offset, wait=running
+        stages, thoughts, pieces, more = await read_tokens(
+            scope.engine.redis,
+            turn.id,
+            reasoning_offset,
+            offset,
+            wait=running,
+            stage_offset=stage_offset,
         )
+        for stage in stages:
+            stage_offset += len(stage)
+            yield Staged(cast(Stage, stage.strip()))
         if thoughts and shows_reasoning is None:
             with suppress(Unavailable):
                 async with scope.engine.database.connection() as db:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from canonry_domain.log.event import Event
+from canonry_domain.review.events import ReplyFinding
 from canonry_domain.stories.story import Story
 from canonry_domain.text import one_line
 from canonry_domain.timeline import decide, dice
@@ -16,7 +17,7 @@ from canonry_engine.paging import Range, Slice, by_position, one_more
 from canonry_engine.scope import Looking, Scope
 from canonry_engine.stories.overviews import read_head
 from canonry_engine.timeline.reasoning import readable_among
-from canonry_store import paths, records, timeline
+from canonry_store import paths, records, reviews, timeline
 from canonry_store.database import Db
 from canonry_store.view import View
 
@@ -26,6 +27,7 @@ class Shown:
     message: Message
     alternatives: list[str]
     has_reasoning: bool
+    findings: list[ReplyFinding]
 
 
 async def add_message(scope: Scope, line: Line, at: datetime | None) -> Shown:
@@ -95,7 +97,8 @@ async def get_message(scope: Scope, message_id: str) -> Shown:
         message = await timeline.message(db, scope.story_id, message_id)
         (alternatives,) = await timeline.alternatives(db, scope.story_id, [message])
         reasoned = await readable_among(db, scope.story_id, [message.id])
-    return Shown(message, alternatives, bool(reasoned))
+        (findings,) = await reviews.findings(db, scope.story_id, [message])
+    return Shown(message, alternatives, bool(reasoned), findings)
 
 
 async def list_messages(
@@ -108,7 +111,11 @@ async def list_messages(
         is_players = view.lens.viewers == (view.story.persona.id,)
         ids = [message.id for message in found]
         reasoned = await readable_among(view.db, view.story_id, ids) if is_players else set()
-    shown = list(map(Shown, found, alternatives, (id_ in reasoned for id_ in ids)))
+        marked = is_players and view.story.settings.verifier != "off"
+        findings = (
+            await reviews.findings(view.db, view.story_id, found) if marked else [[] for _ in ids]
+        )
+    shown = list(map(Shown, found, alternatives, (id_ in reasoned for id_ in ids), findings))
     return by_position(shown, asked, lambda each: each.message.depth)
 
 

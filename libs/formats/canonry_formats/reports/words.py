@@ -75,6 +75,8 @@ _PURPOSES = {
     "self_model": "Self-models",
     "audit": "Audits",
     "initiate": "Messages written first",
+    "plan": "Plans for replies",
+    "check": "Checks of replies",
 }
 _JOBS: dict[JobKind, str] = {
     "embed": "indexing for recall",
@@ -85,6 +87,7 @@ _JOBS: dict[JobKind, str] = {
     "learn": "looking for skills",
     "verify": "verifying skills",
     "initiate": "writing first",
+    "check": "checking replies",
 }
 
 

@@ -26,7 +26,14 @@ class TokenWriter:
 
     def publish(self, reasoning: str, text: str) -> None:
         """Each is the whole so far."""
-        self._texts = dict(zip(self._keys, (reasoning, text), strict=True))
+        self._texts |= zip(self._keys[1:], (reasoning, text), strict=True)
+        self._start_sending()
+
+    def stage(self, name: str) -> None:
+        self._texts[self._keys[0]] += f"{name}\n"
+        self._start_sending()
+
+    def _start_sending(self) -> None:
         if self._sending is None or self._sending.done():
             self._sending = asyncio.create_task(self._send())
 
@@ -51,6 +58,7 @@ class TokenWriter:
 
 
 class Pieces(NamedTuple):
+    stages: list[str]
     reasoning: list[str]
     text: list[str]
     more: bool
@@ -59,34 +67,46 @@ class Pieces(NamedTuple):
 
 async def announce_end(redis: Redis, turn_id: str) -> None:
     """Tell readers to look in Postgres for how the turn ended."""
-    reasoning, tokens = _keys(turn_id)
+    stages, reasoning, tokens = _keys(turn_id)
     with best_effort():
         at_once = redis.pipeline(transaction=False)
         at_once.xadd(tokens, {"start": 0, "text": ""}, _END_ID)
         at_once.expire(tokens, 60)
         at_once.expire(reasoning, 60)
+        at_once.expire(stages, 60)
         await at_once.execute()
 
 
 async def read_tokens(
-    redis: Redis, turn_id: str, reasoning_offset: int, offset: int, *, wait: bool
+    redis: Redis,
+    turn_id: str,
+    reasoning_offset: int,
+    offset: int,
+    *,
+    wait: bool,
+    stage_offset: int = 0,
 ) -> Pieces:
     """What comes after so many characters of each."""
-    reasoning, tokens = _keys(turn_id)
+    stages, reasoning, tokens = _keys(turn_id)
     with best_effort():
         answer: Any = await redis.xread(
-            {reasoning: f"0-{reasoning_offset}", tokens: f"0-{offset}"},
+            {
+                stages: f"0-{stage_offset}",
+                reasoning: f"0-{reasoning_offset}",
+                tokens: f"0-{offset}",
+            },
             block=BLOCK_SECONDS * 1000 if wait else None,
         )
         found = dict(answer or ())
         entries = found.get(tokens, [])
         return Pieces(
+            "".join(_after(stage_offset, found.get(stages, []))).splitlines(keepends=True),
             _after(reasoning_offset, found.get(reasoning, [])),
             _after(offset, entries),
             more=bool(found) and not (entries and entries[-1][0] == _END_ID),
         )
     await asyncio.sleep(BLOCK_SECONDS if wait else 0)
-    return Pieces([], [], more=False)
+    return Pieces([], [], [], more=False)
 
 
 async def text_so_far(redis: Redis, turn_id: str) -> str:
@@ -126,8 +146,8 @@ def _after(offset: int, entries: Sequence[tuple[str, dict[str, str]]]) -> list[s
     return pieces
 
 
-def _keys(turn_id: str) -> tuple[str, str]:
-    return f"canonry:turn:{turn_id}:reasoning", f"canonry:turn:{turn_id}:tokens"
+def _keys(turn_id: str) -> list[str]:
+    return [f"canonry:turn:{turn_id}:{each}" for each in ("stages", "reasoning", "tokens")]
 
 
 def _nudge_key(turn_id: str) -> str:

@@ -37,7 +37,7 @@ _ROUTES: dict[Rule, str] = {
         reword share keep merge list_actions undo
         get_scene set_scene list_threads open_thread change_thread
         get_world list_world_changes edit_world join_from_world reveal_secret accuse skip_time
-        reset_loop get_choices offer_choices
+        reset_loop get_choices offer_choices get_review
         list_skills get_skill get_identity list_relationships list_preferences list_audits
         list_chapters get_chapter reword_chapter get_recap
         preview_context get_context get_reasoning get_proposals get_turn_steps list_subjects inspect

@@ -94,6 +94,8 @@ async def _events(
             elif isinstance(item, following.Reasoning):
                 thought = item.offset
                 yield event("reasoning", {"text": item.text}, so_far())
+            elif isinstance(item, following.Staged):
+                yield event("stage", {"stage": item.stage})
             elif item.state == "running":
                 yield ServerSentEventMessage(data=None, comment="waiting")
             else:

@@ -20,7 +20,7 @@ from canonry_domain.lore.rules import MAX_SCAN_DEPTH
 from canonry_domain.problems import Invalid
 from canonry_domain.ratings import Intensity, Rating
 from canonry_domain.scenarios.scenario import Play
-from canonry_domain.stories.story import MAX_LORE_PERCENT, ForkPoint, StorySettings
+from canonry_domain.stories.story import MAX_LORE_PERCENT, ForkPoint, StorySettings, Verifier
 from canonry_engine.stories import opening, overviews, settings, shelf
 
 
@@ -54,6 +54,8 @@ class SettingsChange(Body):
     play: Play | None = None
     authors_note: Annotated[str, Meta(description="An empty one removes it.")] | None = None
     authors_note_depth: Annotated[int, Meta(ge=0, le=10_000)] | None = None
+    planner: bool | None = None
+    verifier: Verifier | None = None
     development: bool | None = None
     proactive: bool | None = None
     proactive_idle_hours: Annotated[float, Meta(gt=0, le=10_000)] | None = None

@@ -39,6 +39,7 @@ from canonry_api.routes import (
     relationships,
     replay,
     reports,
+    reviews,
     scenarios,
     scene,
     service,
@@ -92,6 +93,7 @@ def api_router() -> Router:
             impact.story_router,
             inspection.story_router,
             reports.story_router,
+            reviews.story_router,
         ],
     )
     for_users = Router(

@@ -12,6 +12,7 @@ from canonry_api.http.bodies import Body, shown_as
 from canonry_api.http.callers import TheStory
 from canonry_api.http.looking import TheLook, as_id
 from canonry_api.http.pages import Page, ThePage, page_of
+from canonry_domain.review.events import ReplyFinding
 from canonry_domain.timeline import message as domain
 from canonry_domain.timeline.decide import Line
 from canonry_domain.timeline.dice import Roll
@@ -69,6 +70,7 @@ class Message(Struct, kw_only=True):
     aside: Annotated[bool, Meta(description="Out of character or a roll, and never remembered.")]
     roll: Roll | None
     has_reasoning: Annotated[bool, Meta(description="Its `/reasoning` can be read.")]
+    findings: Annotated[list[ReplyFinding], Meta(description="What the verifier found in it.")]
 
 
 class Excerpt(Struct):
@@ -95,7 +97,7 @@ class Branch(Struct, kw_only=True):
 
 
 def show(shown: messages.Shown) -> Message:
-    added = "alternatives", "has_reasoning"
+    added = "alternatives", "has_reasoning", "findings"
     fields = Message.__struct_fields__
     return Message(
         **{name: getattr(shown if name in added else shown.message, name) for name in fields}

@@ -1,0 +1,32 @@
+"""One question to a model about a writer's sources."""
+
+from collections.abc import Sequence
+
+from canonry_domain.context.budget import estimate_tokens
+from canonry_domain.context.chat import ChatMessage
+from canonry_domain.context.sources import Given, fitting
+from canonry_engine.prompts import Prompt
+
+PROMPT = Prompt("review/prompt.j2")
+PROMPT_VERSION = 1
+ANSWER_TOKENS = 900
+# Models pass over more and more as a prompt grows, and the player is waiting.
+MAX_SOURCE_TOKENS = 4_000
+FRAME_TOKENS = 60
+
+
+def answer_tokens(context_tokens: int) -> int:
+    return min(ANSWER_TOKENS, context_tokens // 3)
+
+
+def question(
+    context_tokens: int, system: str, sources: Sequence[Given], present: Sequence[str], last: str
+) -> tuple[tuple[ChatMessage, ...], list[Given]]:
+    """The messages, and those of the sources that fit, as they are numbered there."""
+    room = context_tokens - answer_tokens(context_tokens) - estimate_tokens(system + last)
+    shown = fitting(sources, min(room - FRAME_TOKENS, MAX_SOURCE_TOKENS))
+    listed = PROMPT.render("sources", sources=shown, present=present)
+    return (
+        ChatMessage("system", system),
+        ChatMessage("user", f"{listed}\n\n{last}".strip()),
+    ), shown

@@ -1,0 +1,99 @@
+"""Holding a reply back, and writing it again while faults are found in it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+
+from msgspec import structs
+
+from canonry_domain.context.budget import estimate_tokens
+from canonry_domain.problems import Problem
+from canonry_domain.review.events import FindingKind, ReplyChecked, ReplyFinding
+from canonry_domain.timeline.turn import Stage, Task
+from canonry_engine.calls import Model
+from canonry_engine.context.for_turn import Prepared
+from canonry_engine.review.asking import PROMPT
+from canonry_engine.review.checking import by_code_alone, check
+from canonry_engine.review.verifying import Verifier, feedback, without_secrets
+from canonry_engine.scope import Scope
+from canonry_engine.timeline.endings import Reply
+from canonry_models.failures import ModelFailure
+from canonry_store import paths, stories
+from canonry_store.view import View
+
+MAX_REDRAFTS = 2
+# A secret cannot be unread, and a dull reply is the least of evils.
+_WEIGHTS: dict[FindingKind, int] = {"leak": 10, "for_the_player": 3, "continuity": 3, "passive": 1}
+_USUAL_WEIGHT = 2
+
+
+async def write_until_sound(
+    scope: Scope,
+    task: Task,
+    prepared: Prepared,
+    write: Callable[[Prepared], Awaitable[Reply]],
+    *,
+    stage: Callable[[Stage], None],
+    keep: Callable[[Reply], None],
+) -> None:
+    """`keep` is given the best draft after each check, so that a stop has something to show."""
+    drafts, checks = [await write(prepared)], list[ReplyChecked]()
+    verifier = await _verifier(scope, task, prepared)
+    while drafts[-1].text:
+        stage("checking")
+        checks.append(await _check(scope, verifier, drafts[-1].text))
+        best = min(range(len(checks)), key=lambda at: (_weight(checks[at]), -at))
+        keep(replace(drafts[best], checked=_summed_up(checks, best)))
+        if not checks[-1].findings or len(checks) > MAX_REDRAFTS:
+            return
+        stage("redrafting")
+        found = [f for each in checks[::-1] for f in without_secrets(each.findings)]
+        try:
+            drafts.append(await write(_with_feedback(prepared, found, verifier.player)))
+        except ModelFailure:
+            return
+
+
+async def _verifier(scope: Scope, task: Task, prepared: Prepared) -> Verifier:
+    async with scope.engine.database.snapshot() as db:
+        story, path = (
+            await stories.head(db, scope.story_id),
+            await paths.to(db, scope.story_id, task.after_id),
+        )
+        view = await View.open(db, scope.story_id, story, path, [task.speaker_id])
+        return await Verifier.of(scope.engine, view, prepared.context)
+
+
+async def _check(scope: Scope, verifier: Verifier, draft: str) -> ReplyChecked:
+    try:
+        async with asyncio.timeout(scope.engine.settings.limits.review_seconds):
+            model = await Model.of(replace(scope, on_fallback=False), "check")
+            return await replace(model, awaited=True).or_fallback(
+                partial(check, verifier=verifier, draft=draft)
+            )
+    except (Problem, TimeoutError) as error:
+        return by_code_alone(verifier, draft, getattr(error, "code", "model_timeout"))
+
+
+def _weight(checked: ReplyChecked) -> int:
+    return sum(_WEIGHTS.get(each.kind, _USUAL_WEIGHT) for each in checked.findings)
+
+
+def _summed_up(checks: list[ReplyChecked], best: int) -> ReplyChecked:
+    """The player never read the other drafts, and so is not shown what leaked in them."""
+    text = tuple(
+        c.findings if at == best else without_secrets(c.findings) for at, c in enumerate(checks)
+    )
+    return structs.replace(
+        checks[best], kept=best, dropped=sum(c.dropped for c in checks), text=text
+    )
+
+
+def _with_feedback(prepared: Prepared, findings: list[ReplyFinding], player: str) -> Prepared:
+    def note() -> str:
+        return PROMPT.render("redraft", feedback=feedback(findings, player))
+
+    while len(findings) > 1 and estimate_tokens(note()) > prepared.spare_tokens:
+        findings = findings[:-1]
+    return prepared.with_note(note(), "what was wrong with an earlier draft")
