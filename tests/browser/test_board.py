@@ -6,10 +6,11 @@ from tests.browser.reader import button, choose, composer, faults_of_access, pas
 from tests.support.model_server import Fail
 from tests.support.worlds import Game, change
 
+STAGES = [{"name": "unknown"}, {"name": "famous"}]
 PARTS = [
     {"kind": "ledger", "id": "purse", "name": "Purse", "start": {"coins": 30}},
     {"kind": "clock", "id": "fair", "name": "The fair", "hours": 72},
-    {"kind": "ladder", "id": "fame", "name": "Fame", "stages": [{"name": "low"}, {"name": "high"}]},
+    {"kind": "ladder", "id": "fame", "name": "Fame", "per": "place", "stages": STAGES},
     {"kind": "loop", "id": "again", "name": "The week"},
 ]
 
@@ -33,6 +34,10 @@ def test_a_world_is_read_changed_and_played_in_each_way(page, stack, api, model)
     button(sheet, "<i>Bram</i>").click()
     button(sheet, "Add to the cast").click()
     expect(button(sheet, "Send away")).to_be_visible()
+    button(sheet, "Add to Fame").click()
+    sheet.get_by_label("Name", exact=True).fill("Harrow")
+    button(sheet, "Add").click()
+    expect(button(sheet, "More for Harrow")).to_be_visible()
     choose(coins, "Lock")
     expect(coins.get_by_label("Locked")).to_be_visible()
     assert faults_of_access(page) == []

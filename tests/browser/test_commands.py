@@ -33,7 +33,7 @@ def test_commands_are_completed_and_a_mistaken_one_sends_nothing(page, stack, ap
     assert story.texts() == []
 
     composer(page).fill("/")
-    expect(page.get_by_role("option")).to_have_count(5)
+    expect(page.get_by_role("option")).to_have_count(6)
     assert faults_of_access(page) == []
     page.keyboard.type("w\nana")
     page.keyboard.press("ArrowDown")

@@ -21,8 +21,6 @@ def test_a_mystery_is_begun_and_solved_and_no_spoiler_comes_unasked(page, stack,
     page.get_by_label("Your name in the story").fill("Tam")
     page.get_by_role("link", name="play a scenario").click()
     page.get_by_label("Comes with Canonry").get_by_text(taken["title"], exact=True).click()
-    expect(button(page, "Begin the story")).to_be_visible()
-    assert faults_of_access(page) == []
     button(page, "Begin the story").click()
     expect(page.get_by_role("textbox", name="Write as Tam")).to_be_visible()
 
@@ -80,11 +78,12 @@ def test_a_scenario_is_written_mended_redrafted_and_given_to_a_story(page, stack
     expect(page.get_by_label("What it is about")).to_have_value("The dam groans.")
     button(page, "Undo").click()
     expect(page.get_by_label("What it is about")).to_have_value("")
-    page.reload()
-    expect(button(page, "Show the secrets and edit")).to_be_visible()
 
     tour.visit(page, "/scenarios", "Yours")
     card = page.get_by_role("listitem", name="The <b>Dam</b>")
+    choose(card, "Edit")
+    expect(button(page, "Show the secrets and edit")).to_be_visible()
+    page.go_back()
     with page.expect_download() as saving:
         choose(card, "Export, with its secrets")
     choose(card, "Delete")

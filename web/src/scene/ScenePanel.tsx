@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { Pencil, Plus, ScanSearch, Trash2 } from "lucide-react";
+import { Compass, Pencil, Plus, ScanSearch, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { useRights } from "../account/rights";
 import { api, ask, inStory } from "../api/client";
 import type { SceneItem, Story } from "../api/types";
 import { inspect } from "../inspection/inspect";
@@ -12,6 +13,7 @@ import { partKey } from "../story/stories";
 import { type Done, useActs } from "../ui/acts";
 import { Loaded } from "../ui/Loaded";
 import { Menu, MenuItem } from "../ui/Menu";
+import { changeView } from "../ui/useView";
 import { type Entry, KINDS, SceneForm } from "./SceneForm";
 
 const SCENE = "/api/v1/stories/{story_id}/scene";
@@ -44,6 +46,7 @@ export function useScene(storyId: string) {
 
 export function ScenePanel({ story }: { story: Story }) {
   const canChange = !useIsLooking();
+  const { owns } = useRights();
   const { act, report } = useActs();
   const [editing, setEditing] = useState("");
   const scene = useScene(story.id);
@@ -130,6 +133,15 @@ export function ScenePanel({ story }: { story: Story }) {
             <Plus /> Add to the scene
           </button>
         ))}
+      {canChange && owns(story) && !story.scenario && (
+        <button
+          type="button"
+          className="button plain"
+          onClick={() => changeView({ dialog: "world", sheet: undefined })}
+        >
+          <Compass /> Keep a world
+        </button>
+      )}
     </section>
   );
 }

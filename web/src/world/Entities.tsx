@@ -20,6 +20,7 @@ const ENTITIES_SHOWN = 12;
 export function Entities({ part, entities, here }: Props) {
   return (
     <Section part={part} name={capitalised(part)} adds={{}}>
+      {entities.length === 0 && <p className="board-note">They are noted as they come up.</p>}
       <FirstFew items={entities} step={ENTITIES_SHOWN}>
         {(shown) => (
           <ul>

@@ -58,9 +58,7 @@ export function Part({ part }: { part: WorldPart }) {
       name={part.name}
       about={part.description}
       locked={part.locked}
-      adds={
-        part.states?.length ? { to: states[part.kind === "ladder" ? 1 : 0] } : { asks: "Amount" }
-      }
+      adds={states.length > 0 ? { to: states[0] } : { asks: "Amount" }}
       more={
         <>
           {canChange && (

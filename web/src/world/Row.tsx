@@ -67,6 +67,11 @@ export function Row({ name, cell, entry, face, children, states, writing, isHeld
       >
         {entry.locked ? "Unlock" : "Lock"}
       </MenuItem>
+      {cell.field && entry.text && (
+        <MenuItem icon={<Trash2 />} onClick={does({ to: "" })}>
+          Clear
+        </MenuItem>
+      )}
       {cell.item && !cell.field && (
         <MenuItem icon={<Trash2 />} onClick={does({ edit: "remove" })}>
           Remove

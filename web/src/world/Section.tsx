@@ -5,7 +5,7 @@ import { useOpenStory } from "../story/stories";
 import { useActs } from "../ui/acts";
 import { Field } from "../ui/Field";
 import { LineForm } from "../ui/LineForm";
-import { Menu, MenuItem } from "../ui/Menu";
+import { Menu } from "../ui/Menu";
 import { Locked } from "./Row";
 import { editWorld } from "./world";
 
@@ -35,16 +35,18 @@ export function Section({ part, name, about, locked, adds, more, children }: Pro
           {name}
         </h3>
         {locked && <Locked />}
-        {(canChange || more) && (
-          <Menu label={`More for ${name}`}>
-            {canChange && (
-              <MenuItem icon={<Plus />} onClick={() => setAdding(true)}>
-                Add
-              </MenuItem>
-            )}
-            {more}
-          </Menu>
+        {canChange && (
+          <button
+            type="button"
+            className="button plain board-add"
+            aria-label={`Add to ${name}`}
+            title="Add"
+            onClick={() => setAdding(true)}
+          >
+            <Plus />
+          </button>
         )}
+        {more && <Menu label={`More for ${name}`}>{more}</Menu>}
       </header>
       {canChange && isAdding && (
         <LineForm
