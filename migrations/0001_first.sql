@@ -212,6 +212,35 @@ CREATE TABLE routes (
     UNIQUE NULLS NOT DISTINCT (story_id, task)
 );
 
+CREATE TABLE picture_services (
+    id text PRIMARY KEY,
+    name text NOT NULL,
+    kind text NOT NULL,
+    base_url text NOT NULL,
+    sealed_key bytea,
+    has_safe_mode boolean NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE picture_routes (
+    -- Null for the server's.
+    story_id text REFERENCES stories ON DELETE CASCADE,
+    service_id text NOT NULL REFERENCES picture_services ON DELETE CASCADE,
+    model text NOT NULL,
+    "references" integer NOT NULL,
+    price double precision,
+    prompt_chars integer,
+    UNIQUE NULLS NOT DISTINCT (story_id)
+);
+
+-- The bytes of each `picture.made` in a story's log. No rebuild could make them again.
+CREATE TABLE picture_files (
+    story_id text NOT NULL REFERENCES stories ON DELETE CASCADE,
+    id text NOT NULL,
+    data bytea NOT NULL,
+    PRIMARY KEY (story_id, id)
+);
+
 CREATE TABLE assignments (
     story_id text NOT NULL REFERENCES stories ON DELETE CASCADE,
     user_id text NOT NULL REFERENCES users ON DELETE CASCADE,
@@ -449,6 +478,31 @@ CREATE UNIQUE INDEX one_lease_a_lane ON jobs (story_id, kind) WHERE lease_id IS 
 CREATE INDEX ON jobs (story_id, kind, (lease_id IS NULL), backlog, position) WHERE NOT failed;
 CREATE INDEX ON jobs (kind) WHERE NOT failed AND NOT backlog;
 CREATE INDEX ON jobs (story_id, kind) WHERE held_until IS NOT NULL;
+
+CREATE TABLE picture_orders (
+    story_id text NOT NULL REFERENCES stories ON DELETE CASCADE,
+    id text NOT NULL,
+    message_id text NOT NULL,
+    actor text NOT NULL,
+    at timestamptz NOT NULL,
+    prompt text,
+    -- Committed before the request leaves, so that no crash makes anyone pay twice.
+    sending jsonb,
+    progress double precision,
+    failure jsonb,
+    PRIMARY KEY (story_id, id)
+);
+
+CREATE TABLE portrait_drafts (
+    owner_id text NOT NULL,
+    person_id text NOT NULL,
+    id text NOT NULL,
+    safe boolean NOT NULL,
+    cost double precision,
+    data bytea NOT NULL,
+    PRIMARY KEY (owner_id, person_id),
+    FOREIGN KEY (owner_id, person_id) REFERENCES library ON DELETE CASCADE
+);
 
 -- When it was last found that nobody would write first, so that the sweep does not ask every second.
 CREATE TABLE lulls (

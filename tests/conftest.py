@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from tests.support.api import Api
 from tests.support.model_server import ModelServer
+from tests.support.picture_server import PictureServer
 from tests.support.servers import real_servers
 from tests.support.stack import running_stack
 
@@ -77,6 +78,13 @@ def model(request):
         # So that the model hangs up, and ends any open turn, before the stack is emptied.
         request.getfixturevalue("stack")
     with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def easel():
+    """A scripted picture service."""
+    with PictureServer() as server:
         yield server
 
 

@@ -16,6 +16,7 @@ FOR_CHILDREN_TOO = ("account", "front_end")
 # Said apart from the rules themselves, so that a route that is given the wrong one fails here.
 FOR_ADMINS = re.compile(
     r"\w+ (/metrics|/api/v1/(providers|sampler-presets|users|dashboard|backups|jobs))"
+    r"|\w+ /api/v1/picture-services"
     r"|\w+ /api/v1(/stories/{story_id})?/route(s|-suggestions)"
 )
 NOT_FOR_CHILDREN = re.compile(

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from canonry_domain.log.catalog import EVENT_TYPES
 from canonry_engine.imports.chats import EVENTS_A_BATCH
+from canonry_formats.pictures import make_picture
 from tests.support.archives import archive_of, digest, import_archive, members, with_rows
-from tests.support.cards import card_png, zipped
+from tests.support.cards import card_png, plain_png, zipped
 from tests.support.chats import import_chat, rows_of, said
 from tests.support.facts import fact, proposing
 from tests.support.model_server import Hold, Reply
@@ -63,7 +64,13 @@ def archive_around(log):
         "people.jsonl": "\n".join(people),
         "lorebooks.jsonl": "\n".join(books),
     }
-    return zipped({"canonry.json": json.dumps(manifest), **lines})
+    pictures = {
+        f"pictures/{made['record_id']}.webp": make_picture(
+            plain_png((made["width"], made["height"]))
+        )
+        for made in (row["payload"] for row in rows if row["type"] == "picture.made")
+    }
+    return zipped({"canonry.json": json.dumps(manifest), **lines, **pictures})
 
 
 def test_every_kind_of_event_goes_in_and_comes_out_as_it_was(api):

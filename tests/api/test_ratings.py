@@ -129,6 +129,7 @@ def test_every_kind_of_call_is_checked_and_suits_a_strict_chat_template(api, mod
         "Feeds the heron first.",
         "She fed the heron.",
         "I chase the heron.",
+        "A heron in flight.",
     ):
         assert written in checked(model)
 

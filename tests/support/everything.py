@@ -1,6 +1,8 @@
 from tests.support.conduct import Habit, reply, seed, skill, studying
 from tests.support.facts import fact, feeling, moves, preference, proposing, scene, thread
 from tests.support.model_server import TRIES, Fail
+from tests.support.picture_server import PictureServer, draw
+from tests.support.reviews import found, planning
 from tests.support.waiting import wait_until
 from tests.support.worlds import Game, change
 
@@ -90,7 +92,7 @@ def grow_everything(api, model):
 
 
 def rule_everything(api, model):
-    """A story with the events of a world."""
+    """A story with the events of a world, a picture, a plan and a check."""
     parts = [
         {"kind": "ledger", "id": "pen", "name": "The pen", "start": {"herons": 3}},
         {"kind": "loop", "id": "day", "name": "The day", "text": "The heron calls again."},
@@ -107,5 +109,15 @@ def rule_everything(api, model):
     offers = ["I chase the heron.", "I let the heron go."]
     model.on_structured = lambda _: {"choices": [{"action": each} for each in offers]}
     story.post("/choices")
+    with PictureServer() as easel:
+        easel.connect(api)
+        picture = draw(story, story.items("/messages")[-1], prompt="A heron in flight.")
+    story.delete(f"/pictures/{picture['id']}")
+    story.patch("/settings", planner=True, verifier="retry")
+    model.plans.append(planning(aim=("Bring the heron back.", "the heron")))
+    model.replies += ["The heron just stands there.", "The heron just waits."]
+    model.checks += [found("passive", "The heron just", "The heron does nothing.")] * 2
+    model.replies.append("The heron bows.")
+    story.turn("I call the heron.")
     story.settle()
     return story

@@ -8,6 +8,7 @@ from canonry_domain.context.budget import MESSAGE_OVERHEAD_TOKENS, estimate_toke
 from canonry_domain.log.event import ActionUndone, Event, Recorded
 from canonry_domain.log.state import State
 from canonry_domain.owed import JobKind, Owed
+from canonry_domain.pictures.owed import pictures_owed
 from canonry_domain.skills.owed import skills_owed
 from canonry_domain.stories.events import PolicySet, StoryCreated
 from canonry_domain.stories.story import Story
@@ -22,6 +23,7 @@ def owed_for(events: Sequence[Event], state: State) -> Iterator[Owed]:
     brought = imported or any(isinstance(event, StoryCreated) for event in events[:1])
     yield from chapters_owed(events, state)
     yield from skills_owed(events, story, brought=brought)
+    yield from () if brought else pictures_owed(events, story)
     for event in events:
         match event:
             case MessageWritten() | MessageEdited():

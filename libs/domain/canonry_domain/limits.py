@@ -21,6 +21,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     upload_bytes: Annotated[int, _limit("The size of an uploaded file")] = 256 * MB
     unpacked_bytes: Annotated[int, _limit("What an upload unpacks to")] = 1024 * MB
     archive_members: Annotated[int, _limit("How many files an archive holds")] = 10_000
+    picture_bytes: Annotated[int, _limit("The size of a picture from a service")] = 20 * MB
     lore_entries: Annotated[int, _limit("How many entries a lorebook holds")] = 50_000
     pattern_seconds: Annotated[float, _limit("The time for one regex key", at_most=5)] = 0.05
     macro_depth: Annotated[int, _limit("How deeply macros are nested", at_most=100)] = 16
@@ -29,6 +30,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     review_seconds: Annotated[float, _limit("The wait for a plan, or for a held reply's check")] = (
         120
     )
+    picture_seconds: Annotated[float, _limit("The wait for a picture")] = 300
     silence_seconds: Annotated[float, _limit("A model's silence in the middle of a reply")] = 180
 
     def name(self, limit: str) -> str:

@@ -15,6 +15,7 @@ JobKind = Literal[
     "initiate",
     "rate",
     "check",
+    "picture",
 ]
 
 DUTIES: tuple[str, ...] = (*get_args(JobKind), "backup")

@@ -32,7 +32,7 @@ async def add_provider(
     concurrent_calls: int | None,
 ) -> Provider:
     engine = caller.engine
-    url, sealed_key = check_base_url(base_url), _seal(engine, api_key)
+    url, sealed_key = check_base_url(base_url), seal_key(engine, api_key)
     provider = Provider(new_id(), name, kind, url, sealed_key, concurrent_calls)
     async with engine.database.transaction() as db:
         provider_id = await first_id(db, caller.key, provider.id)
@@ -55,13 +55,7 @@ async def change_provider(
     async with engine.database.transaction() as db:
         old = await providers.get(db, provider_id)
         url = old.base_url if base_url is None else check_base_url(base_url)
-        if api_key is None and old.sealed_key and urlsplit(url)[:2] != urlsplit(old.base_url)[:2]:
-            raise Invalid(
-                "key_needed_again",
-                "A stored key is only sent to the host that it was entered for. "
-                "Give `api_key` again with the new address.",
-            )
-        sealed_key = old.sealed_key if api_key is None else _seal(engine, api_key)
+        sealed_key = key_for(engine, url, api_key, old.base_url, old.sealed_key)
         calls = old.concurrent_calls if concurrent_calls is None else concurrent_calls or None
         provider = Provider(old.id, name or old.name, kind or old.kind, url, sealed_key, calls)
         await providers.put(db, provider)
@@ -140,6 +134,19 @@ def server_of(engine: Engine, provider: Provider) -> Server:
     return Server(cast(ProviderKind, provider.kind), provider.base_url, key)
 
 
-def _seal(engine: Engine, api_key: str | None) -> bytes | None:
+def key_for(
+    engine: Engine, url: str, api_key: str | None, old_url: str, old_key: bytes | None
+) -> bytes | None:
+    """The sealed key after a change, in which None leaves it as it is."""
+    if api_key is None and old_key and urlsplit(url)[:2] != urlsplit(old_url)[:2]:
+        raise Invalid(
+            "key_needed_again",
+            "A stored key is only sent to the host that it was entered for. "
+            "Give `api_key` again with the new address.",
+        )
+    return old_key if api_key is None else seal_key(engine, api_key)
+
+
+def seal_key(engine: Engine, api_key: str | None) -> bytes | None:
     key = check_api_key(api_key or "")
     return engine.vault.seal(key) if key else None

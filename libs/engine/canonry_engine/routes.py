@@ -30,6 +30,7 @@ Purpose = Literal[
     "rate",
     "plan",
     "check",
+    "picture",
 ]
 
 TASKS: dict[Purpose, Task] = {

@@ -23,10 +23,10 @@ READERS: dict[bytes, Callable[[io.BytesIO], Image.Image]] = {
 }
 
 
-def make_portrait(picture: bytes) -> bytes:
+def make_portrait(picture: bytes, long_side_px: int = LONG_SIDE_PX) -> bytes:
     with opened(picture) as image:
         upright = _upright(image)
-        upright.thumbnail((LONG_SIDE_PX, LONG_SIDE_PX), Image.Resampling.LANCZOS)
+        upright.thumbnail((long_side_px, long_side_px), Image.Resampling.LANCZOS)
         return _saved(upright, "WEBP")
 
 

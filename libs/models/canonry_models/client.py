@@ -19,6 +19,7 @@ from canonry_models.connections import Connections
 from canonry_models.dialects import DIALECTS
 from canonry_models.failures import ModelFailure
 from canonry_models.negotiation import give_way
+from canonry_models.pictures.client import PictureClient
 from canonry_models.reasoning import Sorter
 from canonry_models.retries import wait_before_retry
 from canonry_models.schemas import portable
@@ -34,6 +35,7 @@ class ModelClient:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._connections = Connections()
+        self.pictures = PictureClient(limits, self._connections)
 
     async def stream(
         self, server: Server, request: ChatRequest, meter: Meter | None = None

@@ -38,7 +38,7 @@ class Connections:
         body: dict[str, Any] | None = None,
         request: ChatRequest | None = None,
     ) -> httpx.Response:
-        client = self._client_for(server)
+        client = self.client_for(server)
         call = client.build_request(
             "POST" if body else "GET",
             url,
@@ -62,7 +62,7 @@ class Connections:
             response.status_code, response.text, response.headers, server, request
         )
 
-    def _client_for(self, server: Server) -> httpx.AsyncClient:
+    def client_for(self, server: Server) -> httpx.AsyncClient:
         # A proxy from the environment cannot reach this machine's loopback, so it is passed by.
         local = httpx.URL(server.base_url).host in LOOPBACK
         if local not in self._clients:

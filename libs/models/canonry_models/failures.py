@@ -26,6 +26,8 @@ Code = Literal[
     "bad_answer",
     "error_in_reply",
     "model_error",
+    "not_a_picture",
+    "picture_too_large",
     "over_rating",
     "rating_unchecked",
 ]

@@ -21,6 +21,7 @@ AT_ONCE: dict[JobKind, int] = {
     "initiate": 1,
     "rate": 1,
     "check": 2,
+    "picture": 2,
 }
 
 log = structlog.get_logger()

@@ -533,6 +533,142 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/picture-services": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List picture services */
+        get: operations["list_picture_services"];
+        put?: never;
+        /**
+         * Add picture service
+         * @description The key is encrypted at rest and never returned.
+         */
+        post: operations["add_picture_service"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/picture-services/{service_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove picture service
+         * @description Its routes go with it. The pictures that it made stay.
+         */
+        delete: operations["remove_picture_service"];
+        options?: never;
+        head?: never;
+        /** Change picture service */
+        patch: operations["change_picture_service"];
+        trace?: never;
+    };
+    "/api/v1/picture-services/{service_id}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List picture models */
+        get: operations["list_picture_models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/routes/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get picture route */
+        get: operations["get_picture_route"];
+        /**
+         * Set picture route
+         * @description What is left out comes from the service's list. No other route stands in for this one.
+         */
+        put: operations["set_picture_route"];
+        post?: never;
+        /** Remove picture route */
+        delete: operations["remove_picture_route"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/characters/{character_id}/new-portrait/prompt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Preview portrait */
+        get: operations["preview_portrait"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/characters/{character_id}/new-portrait": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get new portrait */
+        get: operations["get_new_portrait"];
+        put?: never;
+        /**
+         * Generate portrait
+         * @description It answers when the picture is made. Their portrait stays as it is until `accept`.
+         */
+        post: operations["generate_portrait"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/characters/{character_id}/new-portrait/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Accept portrait */
+        post: operations["accept_portrait"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/characters": {
         parameters: {
             query?: never;
@@ -3326,6 +3462,186 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stories/{story_id}/routes/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get story picture route */
+        get: operations["get_story_picture_route"];
+        /**
+         * Set story picture route
+         * @description It goes before the server's, and a fork keeps it.
+         */
+        put: operations["set_story_picture_route"];
+        post?: never;
+        /** Remove story picture route */
+        delete: operations["remove_story_picture_route"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/picture-terms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get picture terms
+         * @description How a picture of this story would be made, or why none can be.
+         */
+        get: operations["get_picture_terms"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/messages/{message_id}/picture-prompt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Preview picture
+         * @description From the story as it stood at this message. Writes nothing, and calls no model.
+         */
+        get: operations["preview_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/messages/{message_id}/pictures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Order picture
+         * @description A worker makes it. Read it again until its `state` is `done` or `failed`.
+         */
+        post: operations["order_picture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/pictures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List pictures
+         * @description Those of the timeline, in its order, and then those that are not made yet.
+         */
+        get: operations["list_pictures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/pictures/{picture_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get picture */
+        get: operations["get_picture"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove picture
+         * @description Undoing the action brings it back.
+         */
+        delete: operations["remove_picture"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/pictures/{picture_id}/image": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get picture image */
+        get: operations["get_picture_image"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/pictures/{picture_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry picture
+         * @description The only way in which a picture that failed is sent again. By default it keeps its prompt.
+         */
+        post: operations["retry_picture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stories/{story_id}/pictures/{picture_id}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Dismiss picture
+         * @description Drop one that is waiting or has failed.
+         */
+        post: operations["dismiss_picture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stories/{story_id}/impact": {
         parameters: {
             query?: never;
@@ -3810,7 +4126,7 @@ export interface components {
             at: string;
             correlation_id: string;
             /** @enum {string} */
-            purpose: "reply" | "impersonate" | "answer" | "choices" | "draft" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate" | "plan" | "check";
+            purpose: "reply" | "impersonate" | "answer" | "choices" | "draft" | "extract" | "merge" | "summarise" | "recap" | "learn" | "verify" | "self_model" | "audit" | "initiate" | "rate" | "plan" | "check" | "picture";
             provider_id: string;
             model: string;
             /** @description `complete`, `length`, `cancelled` or an error code. */
@@ -4534,7 +4850,7 @@ export interface components {
         /** Job */
         Job: {
             /** @enum {string} */
-            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
+            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check" | "picture";
             source_id: string;
             /** @enum {string} */
             state: "waiting" | "running" | "backing_off" | "failed" | "blocked" | "paused";
@@ -4550,7 +4866,7 @@ export interface components {
         /** JobQueue */
         JobQueue: {
             /** @enum {string} */
-            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
+            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check" | "picture";
             paused: boolean;
             waiting: number;
             running: number;
@@ -5239,6 +5555,33 @@ export interface components {
             /** @description All that are attached. */
             lorebook_ids?: string[] | null;
         };
+        /** NewPictureRoute */
+        NewPictureRoute: {
+            service_id: string;
+            model: string;
+            /** @description How many pictures go with a prompt. */
+            references?: number | null;
+            /** @description US dollars, unless a call tells its own. */
+            price?: number | null;
+        };
+        /** NewPictureService */
+        NewPictureService: {
+            name: string;
+            /** @enum {string} */
+            kind: "openrouter" | "venice" | "openai" | "automatic1111";
+            /** @description By default its kind's usual one. */
+            base_url?: string | null;
+            /** @description For `automatic1111`, user:password. */
+            api_key?: string | null;
+            /** @description Only such a service draws for a child. For `openai` it is assumed only of OpenAI's own. */
+            has_safe_mode?: boolean | null;
+        };
+        /** NewPortrait */
+        NewPortrait: {
+            id: string;
+            safe: boolean;
+            cost: number | null;
+        };
         /** NewPreference */
         NewPreference: {
             text: string;
@@ -5409,6 +5752,10 @@ export interface components {
         OfferedChoices: {
             items: components["schemas"]["OfferedChoice"][];
         };
+        /** OwnPictureRoute */
+        OwnPictureRoute: {
+            route: components["schemas"]["PictureRoute"] | null;
+        };
         /** Page[Action] */
         ActionPage: {
             items: components["schemas"]["Action"][];
@@ -5482,6 +5829,21 @@ export interface components {
         /** Page[Persona] */
         PersonaPage: {
             items: components["schemas"]["Persona"][];
+            next: string | null;
+        };
+        /** Page[PictureModel] */
+        PictureModelPage: {
+            items: components["schemas"]["PictureModel"][];
+            next: string | null;
+        };
+        /** Page[PictureService] */
+        PictureServicePage: {
+            items: components["schemas"]["PictureService"][];
+            next: string | null;
+        };
+        /** Page[Picture] */
+        PicturePage: {
+            items: components["schemas"]["Picture"][];
             next: string | null;
         };
         /** Page[Player] */
@@ -5611,6 +5973,90 @@ export interface components {
             lorebook_ids?: string[] | null;
             /** @description Refuse the edit if this is not current. */
             revision?: number | null;
+        };
+        /** Picture */
+        Picture: {
+            id: string;
+            message_id: string;
+            /** @enum {string} */
+            state: "waiting" | "drawing" | "failed" | "done";
+            /** Format: date-time */
+            at: string;
+            /** @description Null in a character's viewpoint. */
+            prompt: string | null;
+            model: string | null;
+            /** @description From 0 to 1, where the service tells it. */
+            progress: number | null;
+            failure: components["schemas"]["PictureFailure"] | null;
+            /** @description Whether the service's safe mode was on. */
+            safe: boolean | null;
+            width: number | null;
+            height: number | null;
+            reference_ids: string[];
+        };
+        /** PictureFailure */
+        PictureFailure: {
+            code: string;
+            detail: string;
+        };
+        /** PictureModel */
+        PictureModel: {
+            id: string;
+            references: number;
+            price: number | null;
+            prompt_chars: number | null;
+        };
+        /** PictureOrder */
+        PictureOrder: {
+            /** @description By default the one that is previewed. */
+            prompt?: string | null;
+        };
+        /** PicturePreview */
+        PicturePreview: {
+            prompt: string;
+            terms: components["schemas"]["PictureTerms"];
+            /** @description The names of those whose portraits go too. */
+            portraits: string[];
+            reference_ids: string[];
+        };
+        /** PictureRoute */
+        PictureRoute: {
+            service_id: string;
+            model: string;
+            references: number;
+            price: number | null;
+            prompt_chars: number | null;
+        };
+        /** PictureService */
+        PictureService: {
+            id: string;
+            name: string;
+            /** @enum {string} */
+            kind: "openrouter" | "venice" | "openai" | "automatic1111";
+            base_url: string;
+            has_key: boolean;
+            has_safe_mode: boolean;
+        };
+        /** PictureServiceChange */
+        PictureServiceChange: {
+            name?: string | null;
+            base_url?: string | null;
+            /** @description An empty one removes the key. */
+            api_key?: string | null;
+            /** @description Only such a service draws for a child. For `openai` it is assumed only of OpenAI's own. */
+            has_safe_mode?: boolean | null;
+        };
+        /** PictureTerms */
+        PictureTerms: {
+            model: string;
+            /** @description US dollars, as listed or entered. */
+            price: number | null;
+            safe: boolean;
+            /** @description Whether a chat call rates the prompt first. */
+            checked: boolean;
+            /** @description What the rating adds to the prompt. */
+            steering: string;
+            prompt_chars: number;
         };
         /** PlannedChange */
         PlannedChange: {
@@ -6485,6 +6931,8 @@ export interface components {
             lore_percent?: number | null;
             lore_in_notes?: boolean | null;
             front_end_memory_tokens?: number | null;
+            picture_every?: number | null;
+            picture_style?: string | null;
         };
         /** Sharing */
         Sharing: {
@@ -6773,6 +7221,10 @@ export interface components {
             lore_in_notes?: boolean;
             /** @default 1000 */
             front_end_memory_tokens?: number;
+            /** @default 0 */
+            picture_every?: number;
+            /** @default  */
+            picture_style?: string;
         };
         /** StreamOptions */
         StreamOptions: {
@@ -6915,7 +7367,7 @@ export interface components {
         /** TurnStep */
         TurnStep: {
             /** @enum {string} */
-            kind: "input" | "context" | "call" | "plan" | "draft" | "check" | "proposal" | "memory";
+            kind: "input" | "context" | "call" | "plan" | "draft" | "check" | "proposal" | "memory" | "picture";
             /** Format: date-time */
             at: string;
             text: string;
@@ -7015,7 +7467,7 @@ export interface components {
         /** Work */
         Work: {
             /** @enum {string} */
-            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
+            kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check" | "picture";
             /** @description Messages, or for `summarise` cuts. */
             left: number;
             failed: number;
@@ -7767,7 +8219,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
-                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
+                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check" | "picture";
             };
             cookie?: never;
         };
@@ -7799,7 +8251,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
-                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
+                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check" | "picture";
             };
             cookie?: never;
         };
@@ -7831,7 +8283,7 @@ export interface operations {
                 "Idempotency-Key"?: string;
             };
             path: {
-                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check";
+                kind: "embed" | "extract" | "merge" | "promote" | "summarise" | "learn" | "verify" | "initiate" | "rate" | "check" | "picture";
             };
             cookie?: never;
         };
@@ -8404,6 +8856,397 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SamplerPresetPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_picture_services: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PictureServicePage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    add_picture_service: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPictureService"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PictureService"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_picture_service: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                service_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    change_picture_service: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                service_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PictureServiceChange"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PictureService"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_picture_models: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                service_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PictureModelPage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_picture_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnPictureRoute"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_picture_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPictureRoute"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PictureRoute"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_picture_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    preview_portrait: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                character_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PicturePreview"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_new_portrait: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                character_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/webp": string;
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    generate_portrait: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                character_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PictureOrder"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewPortrait"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    accept_portrait: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                character_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Character"];
                 };
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
@@ -14746,6 +15589,415 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["RouteSuggestionPage"];
                 };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_story_picture_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnPictureRoute"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    set_story_picture_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPictureRoute"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PictureRoute"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_story_picture_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_picture_terms: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PictureTerms"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    preview_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PicturePreview"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    order_picture: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PictureOrder"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Picture"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    list_pictures: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The last page's `next`. */
+                cursor?: string | null;
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PicturePage"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                picture_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Picture"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    remove_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                story_id: string;
+                picture_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Action"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    get_picture_image: {
+        parameters: {
+            query?: {
+                /** @description A character's id. */
+                viewpoint?: string | null;
+                /** @description A message id: only what is sourced or anchored on the path to it counts. */
+                as_of?: string | null;
+            };
+            header?: never;
+            path: {
+                story_id: string;
+                picture_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/webp": string;
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    retry_picture: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                picture_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PictureOrder"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Picture"];
+                };
+            };
+            /** @description A problem: `code` is stable, and `detail` says what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    dismiss_picture: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sending the same request under the same key again does its work only once. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                story_id: string;
+                picture_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem: `code` is stable, and `detail` says what to do. */
             default: {

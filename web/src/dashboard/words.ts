@@ -13,6 +13,7 @@ export const KINDS: Record<Job["kind"] | "backup", string> = {
   initiate: "Writing first",
   check: "Checking replies",
   rate: "Checking ratings",
+  picture: "Pictures",
   backup: "Backups",
 };
 

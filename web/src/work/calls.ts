@@ -24,6 +24,7 @@ export const PURPOSES: Record<Call["purpose"], string> = {
   plan: "Planning a reply",
   check: "Checking a reply",
   rate: "Checking the rating",
+  picture: "A picture",
 };
 
 const ENDINGS: Record<string, string> = {

@@ -19,6 +19,7 @@ from canonry_domain.extraction.events import ProposalRefused
 from canonry_domain.log.event import Entry, Event, Recorded
 from canonry_domain.memory.events import AboutMemory, EvidenceRecorded, MemoryWritten
 from canonry_domain.memory.verdicts import MemoryMerged
+from canonry_domain.pictures.events import PictureMade
 from canonry_domain.preferences.events import AboutPreference, PreferenceNoted
 from canonry_domain.recall.terms import terms
 from canonry_domain.scene.events import EditText, SceneChanged, SceneEdited
@@ -66,7 +67,13 @@ def reach(log: Sequence[Entry], message_id: str) -> Reach:
     lost |= {version: event for version, event in echoes.items() if version not in trimmed}
     while more := _second_hand(log, events, lost, rare, trimmed):
         lost |= more
-    return trimmed | _scene_edits(events, lost) | dict.fromkeys(lost)
+    # A picture of another message stays, as a message that repeats this one does. Its prompt goes.
+    prompts: Reach = {
+        version: {}
+        for version, event in events.items()
+        if version > since and isinstance(event, PictureMade) and _has_any(event, rare)
+    }
+    return trimmed | prompts | _scene_edits(events, lost) | dict.fromkeys(lost)
 
 
 def is_late(event: Event, erased: Collection[str]) -> bool:
@@ -139,6 +146,8 @@ def _second_hand(
                 return not gone.isdisjoint(event.parts)
             case SelfModelWritten():
                 return not gone.isdisjoint(event.trait_ids)
+            case PictureMade():
+                return not gone.isdisjoint(event.reference_ids)
             case LapseFound():
                 return any(event.text.against in trait for trait in traits)
             case SkillFound():
@@ -156,7 +165,7 @@ def _second_hand(
 def _grounds(event: Event) -> str | None:
     """The thing that this event would be enough for."""
     match event:
-        case ChapterWritten() | ChapterReworded():
+        case ChapterWritten() | ChapterReworded() | PictureMade():
             return event.record_id
         case SceneChanged(gone=False):
             return _subject(event)

@@ -9,6 +9,7 @@ from canonry_domain.imports.tree import Move, Tree
 from canonry_domain.imports.values import Unsound, check_settings, check_structure, require
 from canonry_domain.log.event import ActionUndone, Event, Recorded
 from canonry_domain.memory.events import AboutMemory
+from canonry_domain.pictures.events import PictureMade
 from canonry_domain.problems import Invalid
 from canonry_domain.scenarios.checks import check_scenario
 from canonry_domain.skills.events import SkillShown
@@ -37,6 +38,8 @@ class LogCheck:
     def __init__(self) -> None:
         self.needs = Revisions()
         """What has to come with the log."""
+        self.pictures: dict[str, tuple[int, int]] = {}
+        """The width and height of each picture whose file has to come too."""
         self._tree = Tree()
         self._people: set[str] = set()
         self._undoable: dict[str, bool] = {}
@@ -121,6 +124,11 @@ class LogCheck:
                     check_scenario(event.text)
                 except Invalid as flawed:
                     raise Unsound(flawed.detail) from None
+            case PictureMade():
+                require(len(event.sources) == 1 and not event.anchor, "it is not of one message")
+                earlier = self.pictures.keys() >= set(event.reference_ids)
+                require(earlier, "it refers to a picture that was not made before it")
+                self.pictures[event.record_id] = event.width, event.height
             case RecapWritten():
                 kinds = {cited.kind for sentence in event.citations for cited in sentence}
                 require(kinds <= {"chapter", "memory"}, "it cites what cannot be cited")

@@ -7,6 +7,7 @@ from canonry_domain.extraction import events as extraction
 from canonry_domain.log.event import ActionUndone, Event
 from canonry_domain.memory import events as memory
 from canonry_domain.memory import verdicts
+from canonry_domain.pictures import events as pictures
 from canonry_domain.preferences import events as preferences
 from canonry_domain.proactive import events as proactive
 from canonry_domain.relationships import events as relationships
@@ -85,6 +86,8 @@ EVENT_TYPES: dict[tuple[str, int], type[Event]] = {
         world.ChoicesOffered,
         review.ReplyPlanned,
         review.ReplyChecked,
+        pictures.PictureMade,
+        pictures.PictureRemoved,
         extraction.ProposalRefused,
         extraction.ExchangeExtracted,
     )

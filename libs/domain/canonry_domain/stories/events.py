@@ -57,6 +57,7 @@ class SettingsText(Struct, frozen=True):
 
     authors_note: str = ""
     intensity_note: str = ""
+    picture_style: str = ""
 
 
 class SettingsChanged(Event, frozen=True, kw_only=True):
@@ -67,7 +68,7 @@ class SettingsChanged(Event, frozen=True, kw_only=True):
 
     @classmethod
     def to(cls, settings: StorySettings) -> Self:
-        text = SettingsText(settings.authors_note, settings.intensity_note)
+        text = SettingsText(settings.authors_note, settings.intensity_note, settings.picture_style)
         return cls(settings=replace(settings, **asdict(SettingsText())), text=text)
 
     @property

@@ -87,6 +87,9 @@ class StorySettings(Struct, frozen=True, kw_only=True):
     """Lore that is not constant goes late in the prompt, so that a server can reuse the start."""
     front_end_memory_tokens: int = 1_000
     """The most that is added to the prompt of another front end."""
+    picture_every: int = 0
+    """A picture is made of each reply that is this many after the last. 0 is never."""
+    picture_style: str = ""
 
 
 class Story(Struct, frozen=True, kw_only=True):

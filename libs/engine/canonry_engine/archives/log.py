@@ -1,5 +1,6 @@
 """An archive's log becomes a story's, event for event, so that it folds to the same digest."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, get_args
@@ -24,7 +25,7 @@ from canonry_engine.extraction.proposals import as_written
 from canonry_engine.imports.chats import CHARS_A_BATCH, EVENTS_A_BATCH
 from canonry_formats.archives import Archive, layout
 from canonry_formats.archives.reading import newer
-from canonry_store import archives, jobs
+from canonry_store import archives, jobs, pictures
 from canonry_store.database import Db
 from canonry_store.jobs import Lane
 from canonry_store.log import events
@@ -48,6 +49,9 @@ async def write_log(db: Db, story_id: str, archive: Archive, correlation_id: str
         await jobs.drop_unowed(db, story_id, list(change.before.messages), owed)
         await jobs.add(db, story_id, owed, correlation_id)
         story = change.after.story
+    for picture_id, size in check.pictures.items():
+        picture = await asyncio.to_thread(archive.picture, picture_id, size)
+        await pictures.put_file(db, story_id, picture_id, picture)
     if story.closed_cuts and await jobs.next_up(db, Lane(story_id, "extract")):
         # It was archived with work to do, and chapters may be part of that.
         survey = Owed("summarise", SURVEY, story.version, story.closed_cuts)

@@ -16,7 +16,7 @@ from canonry_engine.scope import Caller, Scope
 from canonry_formats.archives import ArchiveWriter, layout
 from canonry_formats.archives.layout import LoggedEvent
 from canonry_formats.archives.writing import write_lines
-from canonry_store import archives, lorebooks, stories
+from canonry_store import archives, lorebooks, pictures, stories
 from canonry_store.database import Db
 from canonry_store.log import events
 from canonry_store.paging import Range
@@ -36,6 +36,7 @@ async def write_archive(caller: Caller, scope: Scope, out: IO[bytes]) -> str:
             book_ids = await _log(writer, db, story_id)
             book_ids |= await _people(writer, db, owner_id, story.people.keys() - {NARRATOR_ID})
             await _books(writer, db, owner_id, book_ids)
+            await _pictures(writer, db, story_id)
             with writer.member(layout.CHAT) as member:
                 async for part in archives.chat_file(db, story_id):
                     await asyncio.to_thread(member.write, part)
@@ -66,6 +67,12 @@ async def _people(writer: ArchiveWriter, db: Db, owner_id: str, ids: Iterable[st
     with writer.member(layout.PEOPLE) as member:
         await asyncio.to_thread(write_lines, member, lines)
     return {book_id for line in lines for book_id in line.card.books}
+
+
+async def _pictures(writer: ArchiveWriter, db: Db, story_id: str) -> None:
+    for picture_id in await pictures.ids(db, story_id):
+        with writer.member(layout.PICTURE.format(picture_id)) as member:
+            await asyncio.to_thread(member.write, await pictures.file(db, story_id, picture_id))
 
 
 async def _books(writer: ArchiveWriter, db: Db, owner_id: str, ids: Iterable[str]) -> None:

@@ -11,7 +11,7 @@ from canonry_domain.stories.story import Story
 from canonry_domain.timeline.events import MessageErased, MessageWritten, TurnStarted
 from canonry_engine.progress import unwatched
 from canonry_engine.scope import Scope
-from canonry_store import erasure, jobs, library, stories, timeline
+from canonry_store import erasure, jobs, library, picture_orders, pictures, stories, timeline
 from canonry_store.database import Db, Joined
 from canonry_store.live.turns import drop_tokens
 from canonry_store.log import events
@@ -62,6 +62,8 @@ async def _erase(scope: Scope, db: Db, message_id: str) -> None:
     await rebuild(Joined(db), story_id, unwatched)
     record_ids = [event.record_id for event in reached if isinstance(event, Recorded)]
     await erasure.drop_copies(db, story_id, [message_id, *record_ids])
+    await pictures.drop_erased_files(db, story_id)
+    await picture_orders.after_erasure(db, story_id, message_id)
     reworded = [
         Owed("embed", event.record_id, 0, version)
         for version, event in events_by_version.items()

@@ -17,13 +17,16 @@ from canonry_domain.timeline.events import MessageEdited, MessageWritten
 from canonry_domain.timeline.message import Message
 from canonry_domain.timeline.turn import Failure, Turn
 from canonry_engine.extraction.proposals import Proposal, proposed_from
+from canonry_engine.pictures.gallery import permitted
 from canonry_engine.scope import Scope
 from canonry_store import calls, records, reviews, timeline
 from canonry_store.calls import Call
 from canonry_store.log import events
 from canonry_store.view import View
 
-Kind = Literal["input", "context", "call", "plan", "draft", "check", "proposal", "memory"]
+Kind = Literal[
+    "input", "context", "call", "plan", "draft", "check", "proposal", "memory", "picture"
+]
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,7 @@ async def steps_of(scope: Scope, message_id: str) -> Steps:
         ]
         pending = any(needs_reading(each, view.story) for each in messages)
         steps += await _calls(view, [*log.values(), *read, *checks.values()], ended=not pending)
+        steps += await _pictures(scope, view, messages)
     return Steps(sorted(steps, key=lambda step: step.at), pending)
 
 
@@ -162,6 +166,22 @@ async def _calls(view: View, entries: Sequence[Entry], *, ended: bool) -> list[S
         and first <= call.at
         and (call.at <= last or not ended)
     ]
+
+
+async def _pictures(scope: Scope, view: View, messages: Sequence[Message]) -> list[Step]:
+    """Each with its own call, since it may have been asked for long after the turn."""
+    live, steps = {each.id: each.live for each in messages}, []
+    made = {
+        p.record.version: p for p in await permitted(scope, view) if p.record.message_id in live
+    }
+    for version, entry in (await events.at_versions(view.db, view.story_id, made)).items():
+        found = await calls.correlated(view.db, view.story_id, [entry.correlation_id])
+        own = [call for call in found if call.purpose == "picture" and call.at <= entry.at]
+        steps += [Step("call", call.at, call=call) for call in own[-1:]]
+        picture = made[version].event
+        of = picture.sources[0].message_id
+        steps.append(Step("picture", entry.at, picture.text.prompt, of, live=live[of]))
+    return steps
 
 
 async def _transitions(view: View, entries: Sequence[Entry]) -> list[Step]:

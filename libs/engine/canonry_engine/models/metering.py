@@ -79,7 +79,7 @@ async def metered(scope: Scope, purpose: Purpose, route: Route) -> AsyncIterator
         smaller = (
             window if window and is_a_window(window) and window < route.context_tokens else None
         )
-        await asyncio.shield(_record(scope, call, meter, smaller))
+        await asyncio.shield(record_call(scope, call, meter, smaller))
 
 
 async def list_calls(scope: Scope, asked: Range) -> Slice[NumberedCall]:
@@ -88,7 +88,7 @@ async def list_calls(scope: Scope, asked: Range) -> Slice[NumberedCall]:
     return by_position(found, asked, lambda call: call.position)
 
 
-async def _record(scope: Scope, call: Call, meter: Meter, overflows_at: int | None) -> None:
+async def record_call(scope: Scope, call: Call, meter: Meter, overflows_at: int | None) -> None:
     usage = meter.finish.usage if meter.finish else None
     with suppress(Unavailable):  # An answer is worth more than the record of its cost.
         async with scope.engine.database.transaction() as db:

@@ -20,7 +20,18 @@ from canonry_engine.lore import books
 from canonry_engine.scenarios.staging import stage
 from canonry_engine.scope import Caller, Looking, Scope
 from canonry_engine.stories.overviews import Overview, get_story
-from canonry_store import accounts, library, paths, players, policies, recall, routes, stories
+from canonry_store import (
+    accounts,
+    library,
+    paths,
+    picture_services,
+    pictures,
+    players,
+    policies,
+    recall,
+    routes,
+    stories,
+)
 from canonry_store.database import Db
 from canonry_store.idempotency import first_id
 from canonry_store.log import events
@@ -114,6 +125,7 @@ async def _open(
             await append(db, story_id, lambda db, _: opening(db), author=author, at=engine.now())
             if parent_id:
                 await recall.inherit_vectors(db, story_id, parent_id, engine.embeddings.model)
+                await pictures.inherit_files(db, story_id, parent_id)
                 await stories.refresh_statistics(db, story_id)
             await take_up_edits(caller, db, story_id)
     return story_id
@@ -127,6 +139,7 @@ async def _shelve(caller: Caller, db: Db, story_id: str, parent_id: str | None) 
         await stories.add(db, story_id, parent.owner_id, parent.cleared)
         await players.copy_assignments(db, story_id, parent_id)
         await routes.inherit(db, story_id, parent_id)
+        await picture_services.inherit_route(db, story_id, parent_id)
     else:
         await stories.add(db, story_id, caller.user.id, "G")  # Nothing is generated yet.
     await players.settle(db, story_id, caller.correlation_id)

@@ -19,7 +19,7 @@ from canonry_store.database import Db
 
 
 async def change_settings(scope: Scope, **changes: Any) -> None:
-    for field in "authors_note", "intensity_note":
+    for field in "authors_note", "intensity_note", "picture_style":
         if note := changes.get(field):
             check_text(note, scope.engine.settings.limits, field)
     if "time_zone" in changes:

@@ -19,6 +19,7 @@ PEOPLE = "people.jsonl"
 LOREBOOKS = "lorebooks.jsonl"
 CHAT = "chat.jsonl"
 FILES = "files/"
+PICTURE = "pictures/{}.webp"
 
 Number = Annotated[int, Meta(ge=1)]
 

@@ -25,6 +25,7 @@ from canonry_formats.archives.layout import (
     Manifest,
     PersonLine,
 )
+from canonry_formats.pictures import make_picture, size_of
 from canonry_formats.portraits import make_portrait
 from canonry_formats.zips import Zip, is_zip
 
@@ -100,6 +101,14 @@ class Archive:
                 require(len(before) == len(line.entry_ids), "an entry is missing or repeated")
             book = replace(line.book, entries=tuple(before.values()))
             yield BookRevision(id=line.id, revision=line.revision, deleted=line.deleted, book=book)
+
+    def picture(self, picture_id: str, size: tuple[int, int]) -> bytes:
+        """It is served as it is, since drawing it again at each import would wear it out."""
+        name = layout.PICTURE.format(picture_id)
+        with _reading(name):
+            picture = self._read(name, self._limits.picture_bytes)
+            require(_is_picture(picture, size), "it is not the WebP picture that the log describes")
+        return picture
 
     def copy_chat(self, to: IO[bytes]) -> None:
         """The file that the story was imported from, if it was."""
@@ -203,6 +212,13 @@ def _storable(text: str, _: object) -> str:
 def _check_card(card: Card) -> None:
     require(card.name.strip(), "the name is empty")
     require(0 <= card.depth_prompt_depth <= MAX_WHOLE, "`depth_prompt_depth` is out of range")
+
+
+def _is_picture(picture: bytes, size: tuple[int, int]) -> bool:
+    with suppress(Invalid):
+        fits = picture.startswith(b"RIFF") and size_of(picture) == size
+        return fits and bool(make_picture(picture))
+    return False
 
 
 def _is_portrait(picture: bytes) -> bool:

@@ -75,6 +75,7 @@ _PURPOSES = {
     "self_model": "Self-models",
     "audit": "Audits",
     "initiate": "Messages written first",
+    "picture": "Pictures",
     "plan": "Plans for replies",
     "check": "Checks of replies",
 }
@@ -87,6 +88,7 @@ _JOBS: dict[JobKind, str] = {
     "learn": "looking for skills",
     "verify": "verifying skills",
     "initiate": "writing first",
+    "picture": "making pictures",
     "check": "checking replies",
 }
 

@@ -42,6 +42,9 @@ _ROUTES: dict[Rule, str] = {
         list_chapters get_chapter reword_chapter get_recap
         preview_context get_context get_reasoning get_proposals get_turn_steps list_subjects inspect
         list_events review_impact get_policy get_default_policy get_report get_handoff export_story
+        get_picture_terms preview_picture order_picture list_pictures get_picture get_picture_image
+        retry_picture dismiss_picture
+        preview_portrait generate_portrait get_new_portrait accept_portrait
         stream_events list_jobs retry_jobs get_backlog list_calls
     """,
     "adult": """
@@ -58,7 +61,7 @@ _ROUTES: dict[Rule, str] = {
         set_policy change_policy revert_policy list_policy_changes
         set_default_policy change_default_policy revert_default_policy list_default_policy_changes
         replay_story sweep_story replay_all sweep_all rebuild
-        pause_backlog resume_backlog
+        pause_backlog resume_backlog remove_picture
     """,
     "owner": """
         delete_story restore_story approve_backlog list_players assign_story unassign_story
@@ -69,6 +72,9 @@ _ROUTES: dict[Rule, str] = {
         list_models set_prices remove_prices forget_refusals list_sampler_presets
         list_routes set_route remove_route suggest_routes
         list_story_routes set_story_route remove_story_route suggest_story_routes
+        list_picture_services add_picture_service change_picture_service remove_picture_service
+        list_picture_models get_picture_route set_picture_route remove_picture_route
+        get_story_picture_route set_story_picture_route remove_story_picture_route
         list_users add_user get_user change_user list_tokens create_token revoke_token erase_user
         get_dashboard get_metrics retry_kind pause_kind resume_kind list_backups make_backup
     """,

@@ -71,6 +71,8 @@ class SettingsChange(Body):
     lore_percent: Annotated[int, Meta(ge=0, le=MAX_LORE_PERCENT)] | None = None
     lore_in_notes: bool | None = None
     front_end_memory_tokens: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
+    picture_every: Annotated[int, Meta(ge=0, le=1_000)] | None = None
+    picture_style: Annotated[str, Meta(max_length=300)] | None = None
 
 
 class CastMember(Struct):
