@@ -70,6 +70,30 @@ def test_through_another_front_end_it_reaches_only_its_keeper(game, model):
     assert TRUTH in game.told
 
 
+def test_it_follows_whoever_takes_its_keepers_part_and_nobody_of_a_like_name(api, model):
+    ids = {n: api.post("/characters", name=n)["id"] for n in ("captain", "Dr. Vane", "Anne")}
+    keepers = ["The Captain", "Dr Vane", "Ann"]
+    game = Game.of(
+        api,
+        model,
+        list(ids.values()),
+        people=[{"name": name, "cast": "present"} for name in keepers],
+        secrets=[{"text": f"Kept by {name}!", "known_by": [name]} for name in keepers],
+    )
+    api.patch(f"/characters/{ids['captain']}", name="Mira")
+
+    def kept_by(member):
+        sent = game.ok("POST", "/context", {"speaker_id": member["id"]}, params={"spoilers": True})
+        return [name for name in keepers if f"Kept by {name}!" in str(sent)]
+
+    assert {each["name"]: kept_by(each) for each in game.get()["cast"]} == {
+        "Mira": ["The Captain"],
+        "Dr. Vane": ["Dr Vane"],
+        "Anne": [],
+        "Ann": ["Ann"],
+    }
+
+
 def test_a_clue_enters_with_its_condition_and_leaves_with_it(game):
     assert CLUE not in game.prompt("Narrator")
     reply = game.play("I go down.", ("You reach the cellar.", change("here", to="Cellar")))["reply"]

@@ -11,17 +11,17 @@ from canonry_domain.limits import Limits
 from canonry_domain.lore.book import Book, Entry
 from canonry_domain.scenarios import shapes
 from canonry_domain.scenarios.checks import flaws_of
-from canonry_domain.scenarios.flaws import Flaw, key_of, refuse, spell
+from canonry_domain.scenarios.flaws import Flaw, refuse, spell
 from canonry_domain.scenarios.scenario import FIELDS, PEOPLE, Scenario, ScenarioPerson
-from canonry_domain.stories.story import Participant
+from canonry_domain.stories.story import Participant, bare_name
 from canonry_domain.text import one_line
 from canonry_domain.world.people import card_of
 
 
 def player_of(person: ScenarioPerson, cast: Sequence[Participant]) -> Participant | None:
     """The character who goes by this person's name, and so takes their part."""
-    wanted = key_of(person.name)
-    return next((m for m in cast if wanted in map(key_of, (m.name, *m.aliases))), None)
+    wanted = bare_name(person.name)
+    return next((m for m in cast if wanted in map(bare_name, (m.name, *m.aliases))), None)
 
 
 def card_for(person: ScenarioPerson) -> Card:
