@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import facts
 from tests.support.conduct import Habit, seed, studying
+from tests.support.model_server import Hold, Reply
 from tests.support.worlds import Game, change
 
 PARTS = [
@@ -114,9 +115,41 @@ def test_it_resets_when_its_condition_comes_true_or_when_narration_shows_it(game
     game.remove(skipped)
     assert game["day"] == 1
     game.play("I wait.", ("Twenty hours pass.", change("time", "hours", 20)))
+    for line in "I get up.", "I go out.":
+        game.play(line)
     reply = game.play("I jump.", ("You wake in the same bed again.", change("day")))["reply"]
     assert game["day"] == 3
     game.on(reply, "regenerate")
+    assert game["day"] == 2
+
+
+def test_the_telling_of_a_reset_is_not_another(game):
+    woken = ("You wake in the same bed again.", change("day"))
+    late = ("Twenty hours pass.", change("time", "hours", 20))
+    resets = [
+        lambda: game.say("I break the hourglass."),
+        lambda: game.post("/loop/reset"),
+        lambda: game.play("I wait.", late),
+    ]
+    for number, reset in enumerate(resets, 2):
+        reset()
+        game.play("Where am I?", woken, to="Narrator")
+        assert game["day"] == number
+        assert woken[0] in game.prompt("Mira")
+
+
+def test_a_reset_that_falls_due_and_is_told_in_one_passage_is_one(game, model):
+    held = Hold()
+    model.on_structured = lambda _: Reply(held, "{}")
+    game.say("I wait.")
+    held.reached.wait()
+    model.on_structured = game.extract
+    beats = {"Twenty hours pass.": change("time", "hours", 20), "You wake again.": change("day")}
+    game.proposals = [{"quote": text} | each for text, each in beats.items()]
+    for text in beats:
+        game.say(text, by="Mira")
+    held.release()
+    game.settle()
     assert game["day"] == 2
 
 

@@ -136,16 +136,21 @@ def test_someone_met_in_play_is_remembered_and_can_join_the_cast(game, api):
         "gruff",
     )
     assert game.post("/turns", text="Osk?")["reply"]["speaker_id"] == card["id"]
+    game.post("/world/edits", part="people", item="Osk", field="wearing", to="a dry coat")
+    assert "Osk wears: a dry coat" in str(game.post("/context", speaker_id=card["id"]))
     assert game.refused("POST", "/world/cast", {"name": "Nobody"})["status"] == 404
 
 
-def test_a_skip_uses_up_its_days_at_once_and_can_be_deleted(game):
+def test_a_skip_uses_up_its_days_at_once_and_only_once_and_can_be_deleted(game):
     game.proposals = [{"quote": "3 days later"} | change("time", "days", 3)]
     skipped = game.post("/skip", days=3, text="The rain never lets up.")
     assert (game["food", "bread"], game["rent"], game["time"]) == (3, "due", "Day 4, 08:00")
     assert "The landlord knocks." in game.prompt("Narrator")
     game.settle()
     assert game["food", "bread"] == 3
+    retold = game.play("And now?", ("Three days have passed.", change("time", "days", 3)))
+    assert game["time"] == "Day 4, 08:00"
+    game.remove(retold["reply"])
     game.remove(skipped)
     assert (game["food", "bread"], game["rent"]) == (9, "running")
     assert game.refused("POST", "/skip", {})["code"] == "invalid_skip"

@@ -115,6 +115,19 @@ def test_a_change_needs_a_quote_that_shows_it(reply, proposal, expected):
     assert verdict(reply, proposal) == (expected or proposal)
 
 
+def test_a_passage_can_end_in_the_place_where_it_began():
+    world = world_of(places=[{"name": "Quay"}, {"name": "Inn"}], start_place="Quay")
+    moves = [("You reach the quay.", "Quay"), ("You enter the inn.", "Inn")]
+    moves.append(("You are back on the quay.", "Quay"))
+    proposed = [{"quote": q} | msgspec.to_builtins(change("here", to=to)) for q, to in moves]
+    lines = [said("narrator", quote) for quote, _ in moves]
+    found = judge(
+        msgspec.convert({"world": proposed}, Answer), lines, Briefing(people=PEOPLE, world=world)
+    )
+    assert [(f"{each.quote}.", each.change.item) for each in found.accepted] == moves[1:]
+    assert world.here == "Quay"
+
+
 def test_the_players_line_is_an_attempt_whose_price_counts_once_it_is_narrated():
     assert verdict("", PAY, "I pay 25 coins.") == "only_attempted"
     assert verdict("He pockets the coins.", PAY, "I pay 25 coins.") == PAY

@@ -1,5 +1,6 @@
 """The fold decides what can happen."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -78,6 +79,74 @@ def test_a_cost_that_narration_also_tells_is_paid_once():
     assert t[COINS] == 20
     t.shows(change("purse", "coins", -3), change("works", "wall", to="done"))
     assert t[COINS] == 17
+
+
+COST = [{"part": "purse", "item": "coins", "by": -10}]
+BEGUN = [{"part": "works", "state": "begun"}]
+WORKS = part("board", "works", states=["planned", "begun"], items=[{"name": "The wall"}])
+CHARGING = {
+    "item": [WORKS | {"items": [{"name": "The wall", "then": COST}]}],
+    "clock": [WORKS, part("clock", "toll", hours=0, starts_when=BEGUN, then=COST)],
+    "stage": [
+        WORKS,
+        part(
+            "ladder",
+            "town",
+            automatic=True,
+            stages=[{"name": "open"}, {"name": "walled", "when": BEGUN, "then": COST}],
+        ),
+    ],
+}
+PAID, BUILT = change("purse", "coins", -10), change("works", "wall", to="begun")
+
+
+@pytest.mark.parametrize("parts", CHARGING.values(), ids=CHARGING)
+@pytest.mark.parametrize(
+    ("messages", "left"),
+    [
+        ([PAID, None, BUILT], 20),
+        ([BUILT, None, PAID], 20),
+        ([BUILT, PAID, PAID], 10),
+        ([PAID, None, None, BUILT], 10),
+        ([BUILT, None, None, PAID], 10),
+        ([BUILT, change("purse", "coins", -3)], 17),
+        ([change("purse", "coins", -15), PAID, BUILT], 5),
+    ],
+)
+def test_a_sum_that_code_books_and_a_nearby_message_tells_counts_once(parts, messages, left):
+    t = Telling(PURSE, *parts)
+    for each in messages:
+        assert not t.shows(*filter(None, [each]))
+    assert t[COINS] == left
+
+
+def test_a_sum_that_was_refused_pays_for_nothing():
+    t = Telling(PURSE, HOLD, *CHARGING["item"])
+    assert t.shows(PAID, change("hold", "stone", 11))
+    t.shows(BUILT)
+    assert t[COINS] == 20
+
+
+@pytest.mark.parametrize(
+    ("states", "steps", "left"),
+    [
+        (["offered", "fulfilled", "failed"], ["failed"], 30),
+        (["offered", "Ruled out", "fulfilled"], ["Ruled out", "fulfilled"], 20),
+        (["offered", "fulfilled", "failed"], ["fulfilled", "failed"], 20),
+        (["whole", "broken"], ["broken"], 20),
+    ],
+)
+def test_an_item_that_fails_brings_nothing_unless_that_is_its_only_way(states, steps, left):
+    t = Telling(PURSE, part("board", "deals", states=states, items=[{"name": "Ale", "then": COST}]))
+    for state in steps:
+        assert not t.shows(change("deals", "Ale", to=state))
+    assert t[COINS] == left
+
+
+def test_an_item_can_fail_without_what_it_needs():
+    ale = {"name": "Ale", "needs": [{"part": "heat", "at_least": 1}]}
+    t = Telling(HEAT, part("board", "deals", states=["offered", "kept", "failed"], items=[ale]))
+    assert [t.shows(change("deals", "Ale", to=s)) for s in ("kept", "failed")] == [["unmet"], []]
 
 
 def test_a_map_that_was_never_drawn_binds_nobody():

@@ -58,3 +58,5 @@ class Briefing(Struct, frozen=True, kw_only=True):
     world: World | None = None
     parts: tuple[str, ...] = ()
     """A line on each part of the world that a model may move."""
+    after_a_reset: frozenset[str] = frozenset()
+    """The messages that would be telling of the last reset, and not of another."""

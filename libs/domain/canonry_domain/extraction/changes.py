@@ -3,7 +3,7 @@
 Whether it can happen depends on all that came before, and is for the fold to say.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ from canonry_domain.scenarios.scenario import FIELDS, HERE, PEOPLE, PLACES, TIME
 from canonry_domain.text import one_line
 from canonry_domain.world.consequences import MAX_SKIP_HOURS
 from canonry_domain.world.state import World
-from canonry_domain.world.words import as_number
+from canonry_domain.world.words import as_number, is_a_failure
 
 Verdict = Change | Refusal
 
@@ -34,13 +34,24 @@ _A_WHILE = english.any_of(
     rf"{_A_DAY}|minutes?|hours?|weeks?|months?|years?|later|pass\w*|until|noon|midday|midnight"
     "|afternoon|evening|dusk|sunset|nightfall|while|wait(?:s|ed)?|by the time"
 )
-_A_FAILURE = english.any_of(
-    "failed|refused|declined|broken|lost|false|disproved|ruled out|abandoned|defaulted|dead end"
-)
 _BEGINS_AGAIN = english.any_of(r"again|anew|once more|reset\w*|rewind\w*|rewound|same|back")
 
 
-def judge_change(
+def judge_changes(
+    proposals: Sequence[ProposedChange], passage: Passage, briefing: Briefing, world: World
+) -> Iterator[tuple[ProposedChange, list[WorldStep | Reset] | Refusal]]:
+    """It follows the player about, since a passage may end in the place where it began."""
+    world = world.copy()
+    world.by_player = True  # A lock is for the fold to hold.
+    for proposal in proposals:
+        verdict = _judge_change(proposal, passage, briefing, world)
+        for step in () if isinstance(verdict, str) else verdict:
+            if isinstance(step, WorldStep) and step.change.part == HERE:
+                world.put(HERE, "", "", step.change.item)
+        yield proposal, verdict
+
+
+def _judge_change(
     proposal: ProposedChange, passage: Passage, briefing: Briefing, world: World
 ) -> list[WorldStep | Reset] | Refusal:
     item, to = one_line(proposal.item), one_line(proposal.to)
@@ -63,7 +74,8 @@ def judge_change(
         if isinstance(shown := rule(world, change, place), str):
             return shown
         if isinstance(world.parts.get(part_id), Loop):
-            return Reset(message_id=place.message_id, quote=place.quote)
+            retold = place.message_id in briefing.after_a_reset
+            return "no_change" if retold else Reset(message_id=place.message_id, quote=place.quote)
         return WorldStep(message_id=place.message_id, quote=place.quote, change=shown)
 
     return passage.check(proposal.quote, f"{item} {to}", check)
@@ -164,7 +176,7 @@ def _of_a_board(board: Board, world: World, change: Change, place: Place) -> Ver
         return "not_in_quote"
     # An offer or a guess is enough for the first state, and a denial may show a failure.
     refusal = _not_done(place, item) if state not in ("", board.states[0]) else None
-    if refusal and not (refusal == "negation_differs" and _A_FAILURE.search(state)):
+    if refusal and not (refusal == "negation_differs" and is_a_failure(state)):
         return refusal
     return Change(part=board.id, item=item, to=state)
 

@@ -12,7 +12,7 @@ from msgspec import Struct, to_builtins
 
 from canonry_domain.context.sources import Given
 from canonry_domain.extraction.briefing import Briefing, Said
-from canonry_domain.extraction.changes import judge_change
+from canonry_domain.extraction.changes import judge_changes
 from canonry_domain.extraction.conduct import (
     judge_lapse,
     judge_pattern,
@@ -82,8 +82,8 @@ def judge(answer: Answer, exchange: Sequence[Said], briefing: Briefing) -> Findi
         *((each, judge_move(each, passage, briefing)) for each in answer.presence),
         *((each, judge_showing(each, passage, briefing)) for each in answer.shown),
     ]
-    if world := briefing.world:
-        verdicts += [(each, judge_change(each, passage, briefing, world)) for each in answer.world]
+    if briefing.world:
+        verdicts += judge_changes(answer.world, passage, briefing, briefing.world)
     if briefing.development:
         verdicts += [(each, judge_feeling(each, passage, briefing)) for each in answer.feelings]
         verdicts += [(p, judge_preference(p, passage, briefing)) for p in answer.preferences]

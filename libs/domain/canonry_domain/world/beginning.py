@@ -83,6 +83,7 @@ def rewind(world: World, loop: Loop) -> None:
     by_player, world.by_player = world.by_player, True
     world.put(loop.id, "", "", world.amount(loop.id) + 1)
     world.by_player, world.notices, world.scene = by_player, (), world.scene + 1
+    world.bookings = ()
     world.tell("reset", loop.text)
 
 

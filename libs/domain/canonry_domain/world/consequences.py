@@ -55,7 +55,7 @@ def _use_a_day(world: World) -> None:
     for ledger in (each for each in world.scenario.parts if isinstance(each, Ledger)):
         for item, by in ledger.per_day.items():
             had = world.amount(ledger.id, item)
-            rules.follow(world, [Change(part=ledger.id, item=item, by=by)])
+            rules.as_far_as_it_goes(world, Change(part=ledger.id, item=item, by=by))
             if had > world.amount(ledger.id, item) <= ledger.least:
                 world.tell("ran_out", item)
     world.by_player = by_player

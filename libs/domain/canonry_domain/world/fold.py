@@ -12,7 +12,7 @@ from canonry_domain.log.event import Recorded
 from canonry_domain.log.record import Placed
 from canonry_domain.scenarios.parts import Change, Ladder, Ledger, Meter
 from canonry_domain.scenarios.scenario import BUILT_IN, CLUES, ENDINGS, FIELDS, SECRETS, TIME
-from canonry_domain.world import rules
+from canonry_domain.world import echoes, rules
 from canonry_domain.world.beginning import rewind
 from canonry_domain.world.consequences import pass_time, settle
 from canonry_domain.world.events import (
@@ -133,10 +133,10 @@ def _take(world: World, together: Sequence[Placed[WorldChanged]]) -> list[Outcom
     changes = [each.event.text.change for each in together]
     world.cause = _cause(together[0])
     try:
-        if changes[0].part == TIME:
-            pass_time(world, changes[0].by)
-        else:
+        if changes[0].part != TIME:
             rules.pay(world, changes, proposed=True)
+        elif _is_more_time(world, together[0].event):
+            pass_time(world, changes[0].by)
     except Refused as refused:
         # That the player holds on to a description is nothing for a narrator to mend.
         if changes[0].part not in FIELDS:
@@ -145,6 +145,14 @@ def _take(world: World, together: Sequence[Placed[WorldChanged]]) -> list[Outcom
         return [Outcome(each, refused.reason, refused.why) for each in together]
     settle(world)
     return [Outcome(each) for each in together]
+
+
+def _is_more_time(world: World, event: WorldChanged) -> bool:
+    """The reply to a skip tells of it again. A skip itself is always meant."""
+    if event.extractor:
+        return not echoes.was_booked(world, event.text.change, narrated=True)
+    echoes.book(world, event.text.change, narrated=False)
+    return True
 
 
 def _act(world: World, placed: Placed[Recorded]) -> list[Outcome]:
@@ -183,6 +191,7 @@ def _cause(placed: Placed[Recorded]) -> Cause:
     return Cause(
         record_id=placed.record.id,
         version=placed.record.version,
+        position=placed.record.position,
         message_id=placed.source.id if placed.source else None,
         quote=placed.event.quote,
     )

@@ -9,12 +9,21 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from canonry_domain.recall.terms import normal
-from canonry_domain.scenarios.parts import MAX_AMOUNT, Board, Change, Clock, Ladder, Ledger, Meter
+from canonry_domain.scenarios.parts import (
+    MAX_AMOUNT,
+    Board,
+    BoardItem,
+    Change,
+    Clock,
+    Ladder,
+    Ledger,
+    Meter,
+)
 from canonry_domain.scenarios.scenario import CLOCK_STATES, FIELDS, HERE, VALUES
-from canonry_domain.world import setting
+from canonry_domain.world import echoes, setting
 from canonry_domain.world.conditions import stage_number, unmet
 from canonry_domain.world.state import Refused, World
-from canonry_domain.world.words import as_number, figure, of_condition
+from canonry_domain.world.words import as_number, figure, is_a_failure, of_condition
 
 MAX_ITEMS = 500
 
@@ -65,26 +74,39 @@ def pay(world: World, changes: Sequence[Change], *, proposed: bool = False) -> N
 def follow(world: World, changes: Sequence[Change]) -> None:
     """What a scenario says comes next goes as far as it can, since nothing can call it off."""
     for change in changes:
-        if isinstance(ledger := world.parts.get(change.part), Ledger) and not change.to:
-            had = world.amount(ledger.id, change.item)
-            room = (
-                MAX_AMOUNT if ledger.capacity is None else ledger.capacity - _total(world, ledger)
-            )
-            by = min(max(change.by, min(ledger.least - had, 0)), room)
-            change = Change(part=change.part, item=change.item, by=by)
-        with suppress(Refused):
-            pay(world, [change])
+        if echoes.is_new(world, change, narrated=False):
+            as_far_as_it_goes(world, change)
+
+
+def as_far_as_it_goes(world: World, change: Change) -> None:
+    if isinstance(ledger := world.parts.get(change.part), Ledger) and not change.to:
+        had = world.amount(ledger.id, change.item)
+        room = MAX_AMOUNT if ledger.capacity is None else ledger.capacity - _total(world, ledger)
+        by = min(max(change.by, min(ledger.least - had, 0)), room)
+        change = Change(part=change.part, item=change.item, by=by)
+    with suppress(Refused):
+        pay(world, [change])
 
 
 def brought_by(world: World, change: Change) -> Sequence[Change]:
-    """What would follow, if this takes a board's item out of its first state for the first time."""
+    """What would follow, if this sets a board's item under way for the first time."""
     board = world.parts.get(change.part)
-    if not isinstance(board, Board) or change.field or change.to in ("", board.states[0]):
+    if not isinstance(board, Board) or change.field or change.to not in board.states:
         return ()
-    fresh = world.state(board.id, change.item) == board.states[0]
-    if not fresh or world.cell(board.id, change.item, "begun"):
-        return ()
-    return next((i.then for i in board.items if world.key(i.name) == world.key(change.item)), ())
+    taken = _taken_up(world, board, change.item, change.to)
+    return taken.then if taken and not world.cell(board.id, change.item, "begun") else ()
+
+
+def _taken_up(world: World, board: Board, item: str, state: str) -> BoardItem | None:
+    """As its author wrote it, if going to `state` sets it under way.
+
+    A contract that fails earns nothing. A seal that can only be "broken" is meant to be.
+    """
+    later = board.states[1:]
+    under_way = [each for each in later if not is_a_failure(each)] or list(later)
+    if state not in under_way or world.state(board.id, item) in under_way:
+        return None
+    return next((each for each in board.items if world.key(each.name) == world.key(item)), None)
 
 
 def _total(world: World, ledger: Ledger) -> float:
@@ -127,7 +149,8 @@ def _book(world: World, ledger: Ledger, change: Change, *, proposed: bool) -> No
         raise Refused("unknown", f"{ledger.name} has no {change.item}")
     if proposed and change.to:
         raise Refused("fixed", "a balance changes only by what is gained or spent")
-    world.put(ledger.id, change.item, "", _wanted(world.amount(ledger.id, change.item), change))
+    if not proposed or echoes.is_new(world, change, narrated=True):
+        world.put(ledger.id, change.item, "", _wanted(world.amount(ledger.id, change.item), change))
 
 
 def _climb(world: World, ladder: Ladder, change: Change, *, proposed: bool) -> None:
@@ -194,15 +217,14 @@ def _mark(world: World, board: Board, change: Change, *, proposed: bool) -> None
     wanted = states.index(normal(change.to)) if change.to else at
     if proposed and wanted < at and not board.reversible:
         raise Refused("fixed", f"it is {had} already")
-    written = next((i for i in board.items if world.key(i.name) == world.key(change.item)), None)
-    leaves = written if at == 0 < wanted and not world.by_player else None
+    leaves = None if world.by_player else _taken_up(world, board, change.item, board.states[wanted])
     if leaves and proposed and (lacking := unmet(world, leaves.needs)):
         raise Refused("unmet", f"it needs {of_condition(world.scenario, lacking)}")
     world.put(board.id, change.item, "", board.states[wanted])
     if leaves and not world.cell(board.id, change.item, "begun"):
         world.put(board.id, change.item, "begun", True)
         costs = [c for c in leaves.then if isinstance(world.parts.get(c.part), Ledger) and c.by < 0]
-        pay(world, costs)
+        pay(world, [each for each in costs if echoes.is_new(world, each, narrated=False)])
         follow(world, [each for each in leaves.then if each not in costs])
 
 

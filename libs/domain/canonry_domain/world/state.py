@@ -28,6 +28,7 @@ NOTICES_KEPT = 12
 class Cause(Struct, frozen=True, kw_only=True):
     record_id: str
     version: int
+    position: int
     message_id: str | None
     """None for the player's own act."""
     quote: str = ""
@@ -48,6 +49,13 @@ class Notice(Struct, frozen=True):
     cause: Cause
 
 
+class Booking(Struct, frozen=True):
+    position: int
+    what: tuple[str, str, float]
+    """A part's id, an item's key and an amount."""
+    narrated: bool
+
+
 class Refused(Exception):
     def __init__(self, reason: Reason, why: str) -> None:
         self.reason, self.why = reason, why
@@ -62,6 +70,8 @@ class World:
         self.cells: dict[str, dict[tuple[str, str], Cell]] = {}
         self.locks: frozenset[Key] = frozenset()
         self.notices: tuple[Notice, ...] = ()
+        self.bookings: tuple[Booking, ...] = ()
+        """The last few sums that only narration, or only code, has told of."""
         self.scene = 0
         """It grows with each new session, place, or hour that is skipped."""
         self.session = 0
@@ -141,7 +151,7 @@ class World:
     def all_or_nothing(self) -> Iterator[None]:
         """If anything within is refused, none of it has happened."""
         outer, self._undo = self._undo, []
-        before = self.notices, self.scene
+        before = self.notices, self.bookings, self.scene
         try:
             yield
         except Refused:
@@ -150,7 +160,7 @@ class World:
                     self.cells[part][key] = old
                 else:
                     del self.cells[part][key]
-            self.notices, self.scene = before
+            self.notices, self.bookings, self.scene = before
             raise
         else:
             outer += self._undo

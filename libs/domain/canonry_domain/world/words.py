@@ -9,6 +9,11 @@ from canonry_domain.world.state import Value
 
 _NUMBER = re.compile(r"[-+]?\d[\d,]{0,16}(?:\.\d{1,6})?")
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
+_A_FAILURE = re.compile(
+    r"\b(?:failed|refused|declined|broken|lost|false|disproved|ruled out|abandoned|defaulted"
+    r"|dead end)\b",
+    re.IGNORECASE,
+)
 
 
 def figure(amount: float) -> str:
@@ -30,6 +35,10 @@ def as_number(text: str) -> float | None:
 
 def as_flag(text: str) -> bool | None:
     return _FLAGS.get(text.strip().lower())
+
+
+def is_a_failure(state: str) -> bool:
+    return bool(_A_FAILURE.search(state))
 
 
 def time_of_day(scenario: Scenario, hours: float) -> str:

@@ -22,7 +22,7 @@ from canonry_engine.extraction.learning import as_said, record, witnesses_before
 from canonry_engine.extraction.reading import PROMPT_VERSION, answer_tokens, passage_room, read
 from canonry_engine.scope import Scope
 from canonry_engine.skills.listing import listed_skills
-from canonry_engine.world.loops import has_loop
+from canonry_engine.world.loops import has_loop, just_after_a_reset
 from canonry_store import jobs, stories, timeline
 from canonry_store.database import Db
 from canonry_store.jobs import Lease
@@ -44,7 +44,11 @@ async def extract(scope: Scope, lease: Lease) -> None:
             exchange = next_exchange(await _in_one_loop(view, waiting), route.context_tokens)
             talk = " ".join(each.text for each in exchange) if story.scenario else ""
             briefing = await brief(engine, view, waiting[0], facts_only=facts_only, talk=talk)
-            briefing = replace(briefing, skills=await listed_skills(view, exchange, shared=True))
+            briefing = replace(
+                briefing,
+                skills=await listed_skills(view, exchange, shared=True),
+                after_a_reset=just_after_a_reset(view, exchange),
+            )
             room = passage_room(route.context_tokens, reply_tokens, briefing)
             exchange = next_exchange(exchange, room)
             lines = await as_said(view, exchange)

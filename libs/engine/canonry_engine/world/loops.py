@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from canonry_domain.log.event import Event, Source
 from canonry_domain.stories.story import NARRATOR_ID, Story
 from canonry_domain.timeline.events import MessageEdited, MessageWritten
+from canonry_domain.timeline.message import Message
 from canonry_domain.world import resets
 from canonry_domain.world.conditions import all_hold
 from canonry_domain.world.events import LoopReset, WorldChanged
@@ -13,6 +14,9 @@ from canonry_engine.ids import new_id
 from canonry_store import paths, records, timeline
 from canonry_store.database import Db
 from canonry_store.view import View
+
+# A writer is told of a reset in two prompts, and so may tell of it in two replies.
+MESSAGES_OF_A_RESET = 4
 
 
 def has_loop(story: Story) -> bool:
@@ -23,6 +27,14 @@ def remembers_loops(view: View) -> bool:
     story = view.story
     others = (story.scenario.remembered_by if story.scenario else None) or ()
     return {story.persona.id, NARRATOR_ID, *story.called(others)}.issuperset(view.lens.viewers)
+
+
+def just_after_a_reset(view: View, messages: Sequence[Message]) -> frozenset[str]:
+    """`view` is as of the message before them."""
+    if not view.lens.loops:
+        return frozenset()
+    last = max(each.record.position for each in view.lens.loops.resets)
+    return frozenset(each.id for each in messages if each.depth - last <= MESSAGES_OF_A_RESET)
 
 
 async def by_the_players_word(engine: Engine, view: View, events: Sequence[Event]) -> list[Event]:
@@ -46,6 +58,8 @@ async def once_due(
     engine: Engine, db: Db, story_id: str, story: Story, events: Sequence[Event]
 ) -> list[Event]:
     """After `events` are in the log. The reset rests on the message that brought it about."""
+    if any(isinstance(each, LoopReset) for each in events):  # Narration has seen to it.
+        return []
     quotes = {
         s.message_id: e.quote for e in events if isinstance(e, WorldChanged) for s in e.sources
     }

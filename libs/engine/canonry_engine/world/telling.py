@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from canonry_domain.context.manifest import Part
 from canonry_domain.recall.terms import terms
 from canonry_domain.scenarios.parts import Ladder
-from canonry_domain.scenarios.scenario import SECRETS
+from canonry_domain.scenarios.scenario import PEOPLE, SECRETS
 from canonry_domain.world.board import WorldBoard, WorldEntity, WorldEntry, WorldPart, board_of
 from canonry_domain.world.state import PAIRED, World
 from canonry_engine.prompts import Prompt
@@ -54,6 +54,9 @@ def for_a_writer(
     for value in _first(board.values, spoken, ENTRIES_TOLD):
         yield "world", PROMPT.render("labelled", label=value.item, text=value.text), "value"
     yield from (("world", line, "clue") for line in _come_to_light(world, board))
+    for name in described:  # A card has all but this.
+        if worn := "; ".join(world.lines(PEOPLE, name, "wearing")):
+            yield "world", PROMPT.render("labelled", label=f"{name} wears", text=worn), "clothing"
     known = {world.key(name) for name in (*described, board.here.text)}
     for label, entities in ("", board.people), ("", board.factions), ("Elsewhere", board.places):
         others = [each for each in entities if world.key(each.entry.item) not in known]
