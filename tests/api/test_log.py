@@ -34,7 +34,10 @@ def test_events_are_numbered_without_gaps_page_in_either_order_and_can_be_filter
             lambda e: e["type"].startswith(("policy.", "turn.fa")),
         ),
         ({"actor": "system"}, lambda e: e["actor"] == "system"),
-        ({"correlation_id": pinned["correlation_id"]}, lambda e: e["at"] == pinned["at"]),
+        (
+            {"correlation_id": pinned["correlation_id"]},
+            lambda e: e["correlation_id"] == pinned["correlation_id"],
+        ),
         ({"about": reply["id"]}, lambda e: reply["id"] in str((e["sources"], e["payload"]))),
         ({"search": "HERON house"}, lambda e: "heron house" in str(e["text"])),
         ({"since": pinned["at"], "type": "memory.pinned"}, lambda e: e == pinned),

@@ -11,7 +11,7 @@ from canonry_domain.memory.memory import Mark
 from canonry_store.log.events import EventRow, decode, encode
 from canonry_store.log.rebuild import digest_of
 
-ROWS, GROWN, ERASED, RULED, PICTURED = (
+ROWS, GROWN, ERASED, RULED, PICTURED, REVIEWED = LOGS = tuple(
     msgspec.json.Decoder(EventRow).decode_lines(Path(__file__).with_name(name).read_bytes())
     for name in (
         "stored_events.jsonl",
@@ -19,6 +19,7 @@ ROWS, GROWN, ERASED, RULED, PICTURED = (
         "stored_erasure.jsonl",
         "stored_world.jsonl",
         "stored_pictures.jsonl",
+        "stored_review.jsonl",
     )
 )
 
@@ -31,13 +32,11 @@ def folded(rows):
 
 
 def test_every_event_version_has_a_frozen_sample():
-    assert {(row.type, row.schema) for row in ROWS + GROWN + ERASED + RULED + PICTURED} == set(
-        EVENT_TYPES
-    )
+    assert {(row.type, row.schema) for rows in LOGS for row in rows} == set(EVENT_TYPES)
 
 
 def test_stored_events_are_read_whole():
-    for row in ROWS + GROWN + RULED + PICTURED:
+    for row in ROWS + GROWN + RULED + PICTURED + REVIEWED:
         assert msgspec.json.decode(msgspec.json.encode(encode(decode(row))), type=EventRow) == row
 
 
@@ -73,7 +72,14 @@ def test_a_stored_erasure_folds_to_a_story_without_its_message():
 
 def test_a_change_to_what_a_log_folds_to_comes_with_a_new_fold_version():
     """If this fails, raise FOLD_VERSION, so that users' stories are rebuilt, and add its digest."""
-    digests = {1: ["1a983ac79feab249", "01a427932da3ce50", "45bb4bf615e8f0e5", "0f9beb921027f675"]}
-    assert [digest_of(folded(rows))[:16] for rows in (ROWS, GROWN, ERASED, RULED)] == digests[
-        FOLD_VERSION
-    ]
+    digests = {
+        1: [
+            "1a983ac79feab249",
+            "01a427932da3ce50",
+            "45bb4bf615e8f0e5",
+            "0f9beb921027f675",
+            "b2fdd10dfff8bc1f",
+            "7f057e029303c320",
+        ]
+    }
+    assert [digest_of(folded(rows))[:16] for rows in LOGS] == digests[FOLD_VERSION]

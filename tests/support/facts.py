@@ -90,8 +90,9 @@ def narrations(model):
 
 
 def extractions(model):
+    asked = [each for each in model.requests if each.structured]
     return [
-        each for each in model.requests if each.structured and not (each.recaps or each.studies)
+        each for each in asked if not (each.recaps or each.studies or each.plans or each.checks)
     ]
 
 

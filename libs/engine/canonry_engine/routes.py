@@ -50,7 +50,7 @@ TASKS: dict[Purpose, Task] = {
     "initiate": "narrate",
     "rate": "rate",
     "plan": "plan",
-    "check": "verify",
+    "check": "check",
 }
 
 

@@ -13,7 +13,9 @@ from canonry_domain.context.presets import PresetName
 from canonry_store.database import Db, as_structs
 from canonry_store.known_models import KnownModel
 
-Task = Literal["narrate", "background", "extract", "summarise", "skills", "verify", "rate", "plan"]
+Task = Literal[
+    "narrate", "background", "extract", "summarise", "skills", "verify", "rate", "plan", "check"
+]
 
 _SETTINGS = """
     provider_id, model, context_tokens, reply_tokens, samplers, preset, thinking,

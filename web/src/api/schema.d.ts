@@ -6582,7 +6582,7 @@ export interface components {
             context_tokens: number;
             known: components["schemas"]["KnownModel"];
             /** @enum {string} */
-            task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
+            task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan" | "check";
             reply_tokens: number;
             /** @enum {null|string} */
             preset: "steady" | "balanced" | "inventive" | "unrepetitive" | null;
@@ -8711,7 +8711,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
+                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan" | "check";
             };
             cookie?: never;
         };
@@ -8746,7 +8746,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
+                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan" | "check";
             };
             cookie?: never;
         };
@@ -15471,7 +15471,7 @@ export interface operations {
             header?: never;
             path: {
                 story_id: string;
-                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
+                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan" | "check";
             };
             cookie?: never;
         };
@@ -15507,7 +15507,7 @@ export interface operations {
             header?: never;
             path: {
                 story_id: string;
-                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan";
+                task: "narrate" | "background" | "extract" | "summarise" | "skills" | "verify" | "rate" | "plan" | "check";
             };
             cookie?: never;
         };

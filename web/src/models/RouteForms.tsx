@@ -16,6 +16,8 @@ const FINER: [Task, string, string][] = [
     "Verifying skills",
     "Judges skills and traits, writes self-models, and audits replies.",
   ],
+  ["plan", "Planning replies", "Writes a brief before each reply, where the planner is on."],
+  ["check", "Checking replies", "Looks for faults in a reply, where the verifier is on."],
   [
     "rate",
     "Checking ratings",

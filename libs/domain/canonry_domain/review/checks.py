@@ -23,22 +23,33 @@ class Unwitnessed:
     def __init__(
         self, secrets: Iterable[str], messages: Iterable[str], known: Iterable[str]
     ) -> None:
-        familiar = {term for text in known for term in terms(text)}
+        self._familiar = {term for text in known for term in terms(text)}
         sized = [
-            *((text, SECRET_TERMS) for text in secrets),
-            *((t, MESSAGE_TERMS) for t in messages),
+            (terms(sentence), length)
+            for texts, length in ((secrets, SECRET_TERMS), (messages, MESSAGE_TERMS))
+            for text in texts
+            for sentence in _sentences(text)
         ]
+        self._sentences = {(frozenset(words), length) for words, length in sized}
         self._phrases = {
             phrase
-            for text, length in sized
-            for sentence in _sentences(text)
-            for phrase in _phrases(terms(sentence), length, shortest=length - 1)
-            if not familiar.issuperset(phrase)
+            for words, length in sized
+            for phrase in _phrases(words, length, shortest=length - 1)
+            if not self._familiar.issuperset(phrase)
         }
 
-    def is_in(self, text: str) -> bool:
-        words, lengths = terms(text), range(SECRET_TERMS - 1, MESSAGE_TERMS + 1)
-        return any(p in self._phrases for n in lengths for p in _phrases(words, n, shortest=n))
+    def is_in(self, sentence: str) -> bool:
+        words, lengths = terms(sentence), range(SECRET_TERMS - 1, MESSAGE_TERMS + 1)
+        quoted = (p for n in lengths for p in _phrases(words, n, shortest=n))
+        return not self._phrases.isdisjoint(quoted) or self._is_retold(set(words))
+
+    def _is_retold(self, words: set[str]) -> bool:
+        """Half of a sentence's words in any order, nearly a phrase's worth of them strange."""
+        return any(
+            len(shared := words & secret) >= max(length, len(secret) / 2)
+            and len(shared - self._familiar) >= length - 1
+            for secret, length in self._sentences
+        )
 
 
 def check_draft(
