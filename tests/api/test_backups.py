@@ -21,6 +21,7 @@ from canonry_store import migrations
 from tests.support.cards import card_png
 from tests.support.everything import play_everything
 from tests.support.model_server import Hold, Reply
+from tests.support.picture_server import draw
 from tests.support.stack import dump_of, run, sql
 from tests.support.waiting import wait_until
 
@@ -135,6 +136,23 @@ def test_keys_stay_out_unless_asked_for_and_outlive_a_restore_in_place(api, mode
     restored(stack, keyed)
     assert has_key()
     assert story.turn("Hello.")["reply"]
+
+
+def test_a_backup_has_pictures_but_not_their_key_and_orders_none_again(api, easel, stack, tmp_path):
+    easel.connect(api, api_key=KEY)
+    message = (story := api.story()).say("A heron.")
+    image = f"/pictures/{draw(story, message)['id']}/image"
+    api.post("/jobs/picture/pause")
+    story.on(message, "pictures")
+    before, path = story.send("GET", image).content, backed_up(stack, tmp_path)
+    ((sealed,),) = stack.sql("SELECT sealed_key FROM picture_services")
+    assert sealed.hex().encode() not in b"".join(contents(path).values())
+
+    restored(stack, path)
+
+    wait_until(lambda: story.send("GET", image).content == before)
+    assert [each["state"] for each in story.items("/pictures")] == ["done", "failed"]
+    assert api.items("/picture-services")[0]["has_key"]
 
 
 def test_a_file_that_cannot_be_restored_is_explained_and_changes_nothing(story, stack, tmp_path):

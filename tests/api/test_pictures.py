@@ -148,6 +148,7 @@ def test_a_picture_follows_its_message_and_is_erased_with_it(api, story, easel, 
 
     easel.script.append(Raw(500, {"error": "No zeppelin today."}))
     assert draw(story, reply, prompt="Under the zeppelin.")["state"] == "failed"
+    assert story.get(f"/messages/{zeppelin['id']}/erasure")["pictures"] == 2
     story.on(zeppelin, "erase")
     for each in story, fork:
         made = [(p["id"], p["prompt"]) for p in each.items("/pictures") if p["state"] == "done"]

@@ -25,5 +25,5 @@ def test_garments_of_one_message_are_worn_together():
 
 def test_looks_are_kept_apart_from_clothes_and_from_what_cannot_be_seen():
     card = "Mira has **grey eyes** and wears a green cloak. She hates tax. She secretly has fangs."
-    assert looks_in([card]) == (["Mira has grey eyes"], ["a green cloak"])
+    assert looks_in([card], "Mira") == (["grey eyes"], ["a green cloak"])
     assert action_in('*She lifts the lamp.* "Who is there?"') == "She lifts the lamp"

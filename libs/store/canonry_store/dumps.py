@@ -8,7 +8,8 @@ from canonry_domain.problems import Invalid, Unavailable
 from canonry_store import migrations
 from canonry_store.database import Db
 
-_LEFT_OUT = {("providers", "sealed_key")}
+_WITH_KEYS = ("providers", "picture_services")
+_LEFT_OUT = {(table, "sealed_key") for table in _WITH_KEYS}
 
 
 async def tables(db: Db) -> dict[str, list[str]]:
@@ -83,17 +84,20 @@ async def load(db: Db, table: str, columns: Sequence[str], data: AsyncIterable[b
 
 
 async def sealed_keys(db: Db) -> dict[tuple[str, str], bytes]:
-    """By each provider's id and address."""
-    if not await db.fetchval("SELECT to_regclass('providers') IS NOT NULL"):
-        return {}
-    query = "SELECT id, base_url, sealed_key FROM providers WHERE sealed_key IS NOT NULL"
-    return {(id_, url): key for id_, url, key in await db.fetch(query)}
+    """By the id and address of each provider and picture service."""
+    keys: dict[tuple[str, str], bytes] = {}
+    for table in _WITH_KEYS:
+        if await db.fetchval("SELECT to_regclass($1) IS NOT NULL", table):
+            query = f"SELECT id, base_url, sealed_key FROM {table} WHERE sealed_key IS NOT NULL"
+            keys |= {(id_, url): key for id_, url, key in await db.fetch(query)}
+    return keys
 
 
 async def put_keys(db: Db, keys: Mapping[tuple[str, str], bytes]) -> None:
     """A key goes only with the address that it was entered for."""
-    query = "UPDATE providers SET sealed_key = $3 WHERE (id, base_url) = ($1, $2)"
-    await db.executemany(query, [(*provider, key) for provider, key in keys.items()])
+    for table in _WITH_KEYS:
+        query = f"UPDATE {table} SET sealed_key = $3 WHERE (id, base_url) = ($1, $2)"
+        await db.executemany(query, [(*provider, key) for provider, key in keys.items()])
 
 
 async def drop_leases(db: Db) -> None:

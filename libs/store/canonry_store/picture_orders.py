@@ -43,6 +43,7 @@ class Order(Struct, frozen=True, kw_only=True):
 
 
 _ERASED = Cause("erased_meanwhile", "A message was erased meanwhile. Retry builds a new prompt.")
+_RESTORED = "A backup was restored. This may have been drawn since the backup was made."
 _ONE = "WHERE (story_id, id) = ($1, $2)"
 
 
@@ -114,6 +115,15 @@ async def after_erasure(db: Db, story_id: str, message_id: str) -> None:
         story_id,
         _ERASED,
     )
+
+
+async def after_restore(db: Db) -> None:
+    """What was waiting when the backup was made has most likely been paid for since."""
+    failure = "jsonb_build_object('code', 'interrupted', 'detail', $1::text)"
+    await db.execute(
+        f"UPDATE picture_orders SET failure = {failure} WHERE failure IS NULL", _RESTORED
+    )
+    await db.execute("DELETE FROM jobs WHERE kind = 'picture'")
 
 
 async def _drop_job(db: Db, story_id: str, order_id: str) -> None:

@@ -4576,6 +4576,8 @@ export interface components {
             stories: string[];
             /** @description What goes with it in this story. */
             lost: components["schemas"]["Lost"][];
+            /** @description Its own, and those that were drawn from them. */
+            pictures: number;
         };
         /** Event */
         Event: {
@@ -5569,8 +5571,7 @@ export interface components {
             name: string;
             /** @enum {string} */
             kind: "openrouter" | "venice" | "openai" | "automatic1111";
-            /** @description By default its kind's usual one. */
-            base_url?: string | null;
+            base_url: string;
             /** @description For `automatic1111`, user:password. */
             api_key?: string | null;
             /** @description Only such a service draws for a child. For `openai` it is assumed only of OpenAI's own. */

@@ -35,7 +35,7 @@ export function EraseMessage({ story, messageId }: { story: Story; messageId: st
         {message?.text}
       </p>
       <Loaded query={review}>
-        {({ stories, lost }) => {
+        {({ stories, lost, pictures }) => {
           const texts = [...new Set(lost.map(({ text }) => text).filter(Boolean))];
           return (
             <>
@@ -45,6 +45,12 @@ export function EraseMessage({ story, messageId }: { story: Story; messageId: st
                   `, in ${count(stories.length, "story", "stories")}: ${listedBriefly(stories)}`}
                 . A later message that repeats it stays, until you erase that too.
               </p>
+              {pictures > 0 && (
+                <p>
+                  {count(pictures, "picture goes", "pictures go")} too: its own, and any drawn from
+                  those.
+                </p>
+              )}
               {texts.length > 0 && (
                 <details>
                   <summary>{count(texts.length, "thing goes", "things go")} with it</summary>

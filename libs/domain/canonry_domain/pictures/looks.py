@@ -24,14 +24,15 @@ _SPEECH = re.compile(r'"[^"\n]{0,2000}"|“[^”\n]{0,2000}”')
 _MARKUP = re.compile(r"[*_`#\[\]]")
 
 
-def looks_in(texts: Iterable[str]) -> tuple[list[str], list[str]]:
+def looks_in(texts: Iterable[str], name: str) -> tuple[list[str], list[str]]:
     """The sentences about a body, and apart from them the clothes, which play may change."""
     looks, clothes = list[str](), list[str]()
+    subject = re.compile(rf"\A(?:{re.escape(name)}|s?he|they) (?:is|are|has|have) ", re.IGNORECASE)
     for sentence in (each for text in texts for each in _SENTENCE_END.split(text)):
         if _UNSEEN.search(sentence):
             continue
         body, *worn = (_plain(part) for part in _WEARS.split(sentence, maxsplit=1))
-        looks += [body] if _SEEN.search(body) else []
+        looks += [subject.sub("", body)] if _SEEN.search(body) else []
         clothes += filter(None, worn)
     return list(dict.fromkeys(looks)), clothes
 

@@ -14,7 +14,7 @@ from canonry_engine.settings import Settings
 from canonry_engine.upgrades import Announce, upgrade_stories
 from canonry_engine.vault import Vault
 from canonry_formats import backups as files
-from canonry_store import dumps, migrations
+from canonry_store import dumps, migrations, picture_orders
 from canonry_store.database import Database, Db, connect
 
 BYTES_A_READ = 1024 * 1024
@@ -47,6 +47,7 @@ async def restore(settings: Settings, path: Path, announce: Announce, *, save: b
             }
             await dumps.put_keys(db, keys)
             await dumps.drop_leases(db)
+            await picture_orders.after_restore(db)
             stories = await dumps.count_stories(db)
     async with Database.open(settings.database_url) as database:
         await upgrade_stories(database, announce)

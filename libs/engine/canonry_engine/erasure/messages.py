@@ -7,6 +7,7 @@ from canonry_domain.erasure.reach import Reach, reach
 from canonry_domain.log.event import Entry, Event, Recorded
 from canonry_domain.memory.events import AboutMemory
 from canonry_domain.owed import Owed
+from canonry_domain.pictures.events import PictureMade
 from canonry_domain.stories.story import Story
 from canonry_domain.timeline.events import MessageErased, MessageWritten, TurnStarted
 from canonry_engine.progress import unwatched
@@ -25,6 +26,8 @@ class Foreseen:
     """Of the stories that hold it."""
     lost: list[Recorded]
     """What goes with it in this story."""
+    pictures: int
+    """How many of those are pictures that go whole."""
 
 
 async def foresee(scope: Scope, message_id: str) -> Foreseen:
@@ -33,8 +36,10 @@ async def foresee(scope: Scope, message_id: str) -> Foreseen:
         owner_id, _ = await stories.origin(db, scope.story_id)
         holders = await erasure.holders(db, owner_id, message_id)
         titles = [(await stories.head(db, id_)).title for id_ in holders]
-        _, reached = await _read(db, scope.story_id, message_id)
-    return Foreseen(titles, [event for event in reached.values() if isinstance(event, Recorded)])
+        left, reached = await _read(db, scope.story_id, message_id)
+    lost = [event for event in reached.values() if isinstance(event, Recorded)]
+    drawn = (version for version, event in reached.items() if isinstance(event, PictureMade))
+    return Foreseen(titles, lost, sum(left[version] is None for version in drawn))
 
 
 async def erase_message(scope: Scope, message_id: str) -> None:

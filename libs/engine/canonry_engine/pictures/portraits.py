@@ -93,7 +93,7 @@ async def _caps(caller: Caller, db: Db, person: Person) -> Caps:
 
 def _prompt(caller: Caller, card: Card) -> str:
     macros = Macros(Occasion(persona=Card(name=DEFAULT_PERSONA)), caller.engine.settings.limits)
-    looks, clothes = looks_in([macros.fill(card.description, card)])
+    looks, clothes = looks_in([macros.fill(card.description, card)], card.name)
     sitter = Figure(card.name, first_of(looks, LOOKS_CHARS), first_of(clothes, LOOKS_CHARS // 3))
     return PROMPT.render("portrait", sitter=sitter)
 

@@ -76,4 +76,5 @@ def _within(chars: int, sight: Sight) -> Sight:
         )
         for each in sight.people
     ]
-    return Sight(first_of(sight.setting, chars), people, "".join(first_of([sight.action], chars)))
+    (action,) = first_of([sight.action], chars)
+    return replace(sight, setting=first_of(sight.setting, chars), people=people, action=action)

@@ -25,11 +25,11 @@ async def add_service(
     caller: Caller,
     name: str,
     kind: ServiceKind,
-    base_url: str | None,
+    base_url: str,
     api_key: str | None,
     has_safe_mode: bool | None,
 ) -> StoredService:
-    url = check_base_url(base_url or DIALECTS[kind].usual_address)
+    url = check_base_url(base_url)
     sealed_key, safe = seal_key(caller.engine, api_key), _has_safe_mode(kind, url, has_safe_mode)
     service = StoredService(new_id(), name, kind, url, sealed_key, safe)
     async with caller.engine.database.transaction() as db:

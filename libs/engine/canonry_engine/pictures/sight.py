@@ -38,6 +38,8 @@ class Sight:
     setting: Sequence[str]
     people: Sequence[Figure]
     action: str
+    teller: str
+    """Whom "I" means in the action, unless it is the narrator's."""
 
 
 def who_was_there(view: View, message: Message) -> list[Participant]:
@@ -66,7 +68,9 @@ async def read_sight(engine: Engine, view: View, message: Message) -> Sight:
         described = [macros.fill(card.description, card)] if card else []
         remembered = [each.text for each in known if _is_about(each, person)]
         people.append(await _figure(view, person, described, remembered, scene, world))
-    return Sight(_setting(scene, world), people, "" if message.aside else action_in(message.text))
+    action = "" if message.aside else action_in(message.text)
+    teller = "" if message.speaker_id == NARRATOR_ID else view.story.names[message.speaker_id]
+    return Sight(_setting(scene, world), people, action, teller)
 
 
 async def _figure(
@@ -79,8 +83,8 @@ async def _figure(
 ) -> Figure:
     names = {normal(name) for name in (person.name, *person.aliases)}
     theirs = [each for each in scene if each.item.who and normal(each.item.who) in names]
-    from_card, usual = looks_in(described)
-    looks = [*from_card, *looks_in(remembered)[0]]
+    from_card, usual = looks_in(described, person.name)
+    looks = [*from_card, *looks_in(remembered, person.name)[0]]
     garments = [(0, each) for each in usual]
     garments += [(e.placed.order, e.item.value) for e in theirs if e.item.kind == "wears"]
     if world:

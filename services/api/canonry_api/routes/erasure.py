@@ -23,6 +23,7 @@ class Lost(Struct):
 class ErasureReview(Erasure):
     stories: Annotated[list[str], Meta(description="The titles of all that hold the message.")]
     lost: Annotated[list[Lost], Meta(description="What goes with it in this story.")]
+    pictures: Annotated[int, Meta(description="Its own, and those that were drawn from them.")]
 
 
 @get("/erasure")
@@ -39,7 +40,10 @@ async def review_erasure(story: TheStory, message_id: FromPath[str]) -> ErasureR
         (each.type, each.wording or each.gist or each.quote) for each in foreseen.lost
     )
     return ErasureReview(
-        warning(story.engine.settings), foreseen.titles, [Lost(*each) for each in lost]
+        warning(story.engine.settings),
+        foreseen.titles,
+        [Lost(*each) for each in lost],
+        foreseen.pictures,
     )
 
 

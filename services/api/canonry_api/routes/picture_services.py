@@ -27,7 +27,7 @@ Price = Annotated[
 class NewPictureService(Body, kw_only=True):
     name: Name
     kind: ServiceKind
-    base_url: Annotated[str, Meta(description="By default its kind's usual one.")] | None = None
+    base_url: str
     api_key: Annotated[str, Meta(description="For `automatic1111`, user:password.")] | None = None
     has_safe_mode: HasSafeMode | None = None
 
