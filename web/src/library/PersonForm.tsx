@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useRights } from "../account/rights";
 import type { Persona } from "../api/types";
 import { Avatar } from "../characters/Avatar";
@@ -8,6 +8,8 @@ import { useFilePicker } from "../ui/useFilePicker";
 import type { Editing } from "../ui/useKeptEdits";
 import { refreshLibrary } from "./library";
 import { changesTo, type Edits, type Kind } from "./people";
+
+const NewPortrait = lazy(() => import("../pictures/NewPortrait"));
 
 type Props = {
   kind: Kind;
@@ -28,7 +30,7 @@ export function PersonForm({ kind, person, onClose, children }: Props) {
     <EditForm<Edits> name={`person:${person.id}`} saved={person} onSave={save} onClose={onClose}>
       {(editing) => (
         <>
-          {isAdult && <Portrait kind={kind} person={person} />}
+          {(isAdult || kind === "characters") && <Portrait kind={kind} person={person} />}
           {children(editing)}
         </>
       )}
@@ -38,6 +40,8 @@ export function PersonForm({ kind, person, onClose, children }: Props) {
 
 function Portrait({ kind, person }: { kind: Kind; person: Persona }) {
   const { act } = useActs();
+  const { isAdult } = useRights();
+  const [isSitting, setIsSitting] = useState(false);
   const { setPortrait } = changesTo(kind, person);
   const picker = useFilePicker((file) => act(() => setPortrait(file)), {
     accept: "image/png,image/jpeg,image/webp,image/gif",
@@ -46,16 +50,26 @@ function Portrait({ kind, person }: { kind: Kind; person: Persona }) {
     <div className="portrait-heading">
       <Avatar person={person} kind={kind} size={kind === "characters" ? "large" : "medium"} />
       <div className="row">
-        <button type="button" className="button" onClick={picker.open}>
-          Choose a portrait
-        </button>
-        {person.has_portrait && (
+        {isAdult && (
+          <button type="button" className="button" onClick={picker.open}>
+            Choose a portrait
+          </button>
+        )}
+        {kind === "characters" && (
+          <button type="button" className="button" onClick={() => setIsSitting(true)}>
+            Generate a portrait
+          </button>
+        )}
+        {isAdult && person.has_portrait && (
           <button type="button" className="button plain" onClick={() => act(() => setPortrait())}>
             Use initials
           </button>
         )}
       </div>
-      {picker.input}
+      {isAdult && picker.input}
+      <Suspense>
+        {isSitting && <NewPortrait character={person} onClose={() => setIsSitting(false)} />}
+      </Suspense>
     </div>
   );
 }

@@ -43,14 +43,22 @@ export function changesTo(kind: Kind, { id, name, has_portrait }: Persona) {
     await routes.remove();
     return { said: `${name} is deleted. Their stories go on.`, undo: restore };
   }
-  /** With no file, initials stand for them. */
-  async function setPortrait(file?: File): Promise<Done> {
+  async function redraw(
+    change: () => Promise<unknown>,
+    said = "The portrait is changed.",
+  ): Promise<Done> {
     const address = `/api/v1/${kind}/${id}/portrait`;
     const old = has_portrait && (await (await fetch(address, { cache: "no-store" })).blob());
-    await (file ? routes.draw(file) : routes.undraw());
+    await change();
     const undo = async () =>
       void (await (old ? routes.draw(new File([old], name)) : routes.undraw()));
-    return { said: file ? "The portrait is changed." : "The portrait is removed.", undo };
+    return { said, undo };
   }
-  return { edit: routes.edit, remove, restore, setPortrait };
+  /** With no file, initials stand for them. */
+  function setPortrait(file?: File): Promise<Done> {
+    return file
+      ? redraw(() => routes.draw(file))
+      : redraw(routes.undraw, "The portrait is removed.");
+  }
+  return { edit: routes.edit, remove, restore, redraw, setPortrait };
 }

@@ -1,3 +1,4 @@
+import { lazy, Suspense } from "react";
 import { Link } from "wouter";
 import { Account } from "../account/Account";
 import { Notices } from "../account/Notices";
@@ -8,6 +9,8 @@ import { Page } from "../shell/Page";
 import { AllWork } from "../work/AllWork";
 import { Limits } from "./Limits";
 import { Reading } from "./Reading";
+
+const PictureSettings = lazy(() => import("../pictures/PictureSettings"));
 
 export function SettingsPage() {
   const version = useStatus().data?.version;
@@ -25,6 +28,7 @@ export function SettingsPage() {
         <Notices />
       </div>
       {isAdmin && <ModelSettings />}
+      <Suspense>{isAdmin && <PictureSettings />}</Suspense>
       {isAdult && <AllWork />}
       {isAdult && (
         <section className="stack tight" aria-label="Canon">

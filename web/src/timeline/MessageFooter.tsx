@@ -2,6 +2,7 @@ import {
   Eraser,
   GitBranch,
   History,
+  ImagePlus,
   ListTree,
   MessageSquareText,
   Pencil,
@@ -109,6 +110,14 @@ export function MessageFooter({ message, ending }: { message: Message; ending?: 
                 )}
                 <hr />
               </>
+            )}
+            {canChange && !message.roll && (
+              <MenuItem
+                icon={<ImagePlus />}
+                onClick={() => changeView({ draw: id, redraw: undefined })}
+              >
+                Picture this
+              </MenuItem>
             )}
             <MenuItem
               icon={<GitBranch />}

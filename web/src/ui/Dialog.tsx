@@ -42,7 +42,7 @@ export function Dialog({ label, className = "", startsAt = "textarea", onClose, 
 
 type ViewProps = {
   title: string;
-  part?: "dialog" | "prompt" | "turn" | "inspect" | "scenario" | "bundled";
+  part?: "dialog" | "prompt" | "turn" | "inspect" | "scenario" | "bundled" | "picture" | "draw";
   className?: string;
   startsAt?: string;
   children: ReactNode;

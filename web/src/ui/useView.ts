@@ -17,6 +17,10 @@ export type View = {
   /** What is being inspected, as `kind:id`, and the id that the event log is narrowed to. */
   inspect?: string;
   about?: string;
+  /** The picture that is open; the message that one is asked of, and the failed one that it retries. */
+  picture?: string;
+  draw?: string;
+  redraw?: string;
   /** The message that is about to be erased. */
   erase?: string;
   /** The margin's tab, when it is not the first, and whether Memory lists what is set aside. */
@@ -35,6 +39,7 @@ export type View = {
     | "front-end"
     | "note"
     | "play"
+    | "review"
     | "skip"
     | "world"
     | "draft"
@@ -43,6 +48,7 @@ export type View = {
     | "rating"
     | "players"
     | "models"
+    | "pictures"
     | "calls"
     | "sessions"
     | "branches"
