@@ -6,6 +6,7 @@ import { usePreferences, useSkills } from "../development/development";
 import { useMemory } from "../memory/memories";
 import { Quote } from "../memory/Quote";
 import { TIERS } from "../memory/TierMark";
+import { useThreads } from "../scene/ThreadsPanel";
 import type { Looking } from "../story/looking";
 import { personIn, useOpenStory } from "../story/stories";
 import { useMessage } from "../story/timeline";
@@ -47,6 +48,10 @@ export function SkillExcerpt({ storyId, id, looking }: Props) {
 
 export function PreferenceExcerpt({ storyId, id, looking }: Props) {
   return <Listed id={id} list={usePreferences(storyId, looking)} />;
+}
+
+export function ThreadExcerpt({ storyId, id, looking }: Props) {
+  return <Listed id={id} list={useThreads(storyId, looking)} />;
 }
 
 type List = { data?: { id: string; text: string }[]; error: Error | null };

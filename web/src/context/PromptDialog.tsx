@@ -4,6 +4,8 @@ import type { Context, Message, Story } from "../api/types";
 import { useAddress } from "../cast/Addressing";
 import { lineOf, wishIn } from "../commands/commands";
 import { NextLore } from "../lore/NextLore";
+import { Reviewed } from "../review/Reviewed";
+import { useReplyReview } from "../review/review";
 import { partKey, personIn } from "../story/stories";
 import { useMessage } from "../story/timeline";
 import { draftKeyOf } from "../story/useDraft";
@@ -53,7 +55,10 @@ function OfReply({ story, reply }: { story: Story; reply: Message }) {
     queryFn: () =>
       ask(api.GET("/api/v1/stories/{story_id}/messages/{message_id}/context", { params })),
   });
-  const call = callOf(reply, useCalls(story.id).data ?? []);
+  const calls = useCalls(story.id).data ?? [];
+  const check = useReplyReview(story.id, reply.id).data?.check;
+  // The newest call wrote the last draft, which need not be the one that was kept.
+  const call = check && check.kept < check.drafts.length - 1 ? undefined : callOf(reply, calls);
   return (
     <Loaded query={context}>
       {({ manifest, messages, model, usage }) => (
@@ -65,6 +70,7 @@ function OfReply({ story, reply }: { story: Story; reply: Message }) {
             </p>
           </div>
           <Budget manifest={manifest} writer={{ viewpoint: reply.speaker_id, as_of: reply.id }} />
+          <Reviewed reply={reply} />
           <Proposals story={story} messageId={reply.id} />
           {spoilerSwitch}
           {messages ? (

@@ -11,6 +11,7 @@ import {
   MessageExcerpt,
   PreferenceExcerpt,
   SkillExcerpt,
+  ThreadExcerpt,
 } from "./Excerpts";
 import { reasonOf } from "./words";
 
@@ -38,12 +39,15 @@ function Source({ item, writer }: Props) {
         <span className="grow">{reasonOf(item)}</span>
         {item.tokens > 0 && <span className="quiet">{count(item.tokens, "token")}</span>}
       </p>
-      {wasSeen && <Content item={item} writer={writer} />}
+      {wasSeen && <Excerpt item={item} writer={writer} />}
     </li>
   );
 }
 
-function Content({ item: { part, id, first_id, last_id, lorebook_id, name }, writer }: Props) {
+type Cited = { item: Pick<ManifestItem, "part"> & Partial<ManifestItem>; writer: Looking };
+
+export function Excerpt({ item, writer }: Cited) {
+  const { part, id, first_id, last_id, lorebook_id, name } = item;
   const story = useOpenStory();
   if (!id) return first_id && last_id && <Stretch firstId={first_id} lastId={last_id} />;
   switch (part) {
@@ -60,6 +64,8 @@ function Content({ item: { part, id, first_id, last_id, lorebook_id, name }, wri
     case "heuristic":
     case "past":
       return <MemoryExcerpt storyId={story.id} id={id} looking={writer} />;
+    case "thread":
+      return <ThreadExcerpt storyId={story.id} id={id} looking={writer} />;
     case "skill":
     case "trait":
       return <SkillExcerpt storyId={story.id} id={id} looking={writer} />;

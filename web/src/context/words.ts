@@ -75,5 +75,6 @@ export const REFUSALS: Record<NonNullable<Proposal["refusal"]>, string> = {
   only_attempted: "you tried it, but the narration does not show it",
   unknown_part: "the world has no such part",
   no_sign: "its quote shows none of the signs that such a step needs",
+  no_such_source: "it cites a source that was not given",
   not_in_card: "neither the card nor a trait says that",
 };

@@ -5,11 +5,12 @@ import type { Story, TurnStep } from "../api/types";
 import { REFUSALS } from "../context/words";
 import { withoutMarkup } from "../memory/Quote";
 import { markInWords } from "../memory/words";
+import { Gist } from "../review/Reviewed";
 import { partKey, personIn } from "../story/stories";
 import { ViewDialog } from "../ui/Dialog";
 import { Loaded } from "../ui/Loaded";
 import { changeView } from "../ui/useView";
-import { count, day, figure } from "../ui/wording";
+import { capitalised, count, day, figure } from "../ui/wording";
 import { costOf, endingOf, PURPOSES } from "../work/calls";
 import { inspect, showEventsAbout } from "./inspect";
 import "./inspection.css";
@@ -86,6 +87,10 @@ function partsOf(story: Story, step: TurnStep): [title: string, body: ReactNode,
       [endingOf(call), costOf(call)].filter(Boolean).join(" · "),
     ];
   }
+  if ((kind === "plan" || kind === "check") && message_id) {
+    const gist = <Gist of={kind} messageId={message_id} />;
+    return [capitalised(kind), leads(gist, () => changeView({ prompt: message_id }))];
+  }
   if (proposal?.refusal) return ["Refused", words, `Because ${REFUSALS[proposal.refusal]}`];
   if (proposal)
     return [`Accepted · ${proposal.kind}`, words, live ? "" : "Dormant, with its draft"];
@@ -94,6 +99,7 @@ function partsOf(story: Story, step: TurnStep): [title: string, body: ReactNode,
     const move = `${before ? markInWords(before) : "New"} → ${markInWords(after)}`;
     return ["Memory", leads(words, () => inspect("memory", memory_id)), move];
   }
+  if (kind === "picture") return ["Picture", words];
   if (kind === "input") return [step.turn_id ? "Your note" : "Your line", words];
   if (failure) return [`${speaker} · failed`, words, failure.detail];
   return [`${speaker} · ${live ? "kept" : "not kept"}`, words];

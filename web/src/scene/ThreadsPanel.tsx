@@ -6,7 +6,7 @@ import type { Story, Thread } from "../api/types";
 import { inspect } from "../inspection/inspect";
 import { Quote } from "../memory/Quote";
 import { undoing } from "../story/acts";
-import { useIsLooking, useLooking } from "../story/looking";
+import { type Looking, useIsLooking, useLooking } from "../story/looking";
 import { partKey } from "../story/stories";
 import { type Done, useActs } from "../ui/acts";
 import { SelectField } from "../ui/Field";
@@ -70,16 +70,20 @@ function NewThread({ story }: { story: Story }) {
   );
 }
 
-export function ThreadsPanel({ story }: { story: Story }) {
-  const looking = useLooking();
-  const threads = useQuery({
-    queryKey: partKey(story.id, "threads", looking),
+export function useThreads(storyId: string, looking: Looking) {
+  return useQuery({
+    queryKey: partKey(storyId, "threads", looking),
     queryFn: () =>
       askAll((page) => {
-        const params = { ...inStory(story.id), query: { ...page, ...looking } };
+        const params = { ...inStory(storyId), query: { ...page, ...looking } };
         return api.GET("/api/v1/stories/{story_id}/threads", { params });
       }),
   });
+}
+
+export function ThreadsPanel({ story }: { story: Story }) {
+  const looking = useLooking();
+  const threads = useThreads(story.id, looking);
 
   return (
     <div className="scroll memory-panel stack">

@@ -1,11 +1,13 @@
 import { memo } from "react";
-import type { Message, Turn } from "../api/types";
+import type { Message, Picture, Turn } from "../api/types";
 import { Avatar, hueOf, type Person } from "../characters/Avatar";
 import { MarginMark } from "../memory/MarginMark";
 import type { Quote } from "../memory/memories";
+import { Frames } from "../pictures/Frames";
 import { directionIn } from "../play/ways";
 import { closeEmphasis } from "../prose/closeEmphasis";
 import { Prose } from "../prose/Prose";
+import { Marked } from "../review/Findings";
 import { Editor } from "../timeline/Editor";
 import { MessageFooter } from "../timeline/MessageFooter";
 import { RollLine } from "../timeline/RollLine";
@@ -21,12 +23,15 @@ type Props = {
   /** Absent while the text is a reply that has not been stored. */
   message?: Message;
   writing?: Turn["kind"];
+  /** The stage of a reply that is being planned or held back. */
+  waitingOn?: string;
   editing?: boolean;
   /** A storyteller's, from outside the story. */
   isDirection?: boolean;
   /** For a whisper, the names of those who heard it. */
   heardBy?: string;
   quotes?: Quote[];
+  pictures?: Picture[];
   /** The id of the memory whose quotes are lit, or "whole". */
   lit?: string;
 };
@@ -43,10 +48,12 @@ export const Passage = memo(function Passage(props: Props) {
     reasoning,
     message,
     writing,
+    waitingOn,
     editing,
     isDirection,
     heardBy,
     quotes = [],
+    pictures,
     lit,
   } = props;
   const isWhisper = heardBy !== undefined;
@@ -108,7 +115,13 @@ export const Passage = memo(function Passage(props: Props) {
             lit={spans.filter(({ memory }) => memory.id === lit)}
             notes={notes}
           />
-          {message ? <MessageFooter message={message} ending={ending} /> : <footer />}
+          {pictures && <Frames pictures={pictures} />}
+          {message && message.findings.length > 0 && <Marked reply={message} />}
+          {message ? (
+            <MessageFooter message={message} ending={ending} />
+          ) : (
+            <footer className="quiet small">{waitingOn && `${waitingOn}…`}</footer>
+          )}
         </>
       )}
     </article>

@@ -22,12 +22,16 @@ import { CallsDialog } from "../work/CallsDialog";
 import { Acting } from "./acts";
 import { NoteDialog } from "./NoteDialog";
 
+const DrawDialog = lazy(() => import("../pictures/DrawDialog"));
+const PicturesDialog = lazy(() => import("../pictures/PicturesDialog"));
+const PictureViewer = lazy(() => import("../pictures/Viewer"));
 const PlayDialog = lazy(() => import("../play/PlayDialog"));
+const ReviewDialog = lazy(() => import("../review/ReviewDialog"));
 const StoryLoreDialog = lazy(() => import("../lore/StoryLoreDialog"));
 const StoryModelsDialog = lazy(() => import("../models/StoryModelsDialog"));
 
 export function StoryDialogs({ story }: { story: Story }) {
-  const { dialog, prompt, turn, inspect, erase } = useView();
+  const { dialog, prompt, turn, inspect, erase, draw, picture } = useView();
   return (
     <Acting key={dialog}>
       {dialog === "cast" && <CastDialog story={story} />}
@@ -40,6 +44,10 @@ export function StoryDialogs({ story }: { story: Story }) {
       <Suspense>{dialog === "lore" && <StoryLoreDialog story={story} />}</Suspense>
       <Suspense>{dialog === "models" && <StoryModelsDialog story={story} />}</Suspense>
       <Suspense>{dialog === "play" && <PlayDialog story={story} />}</Suspense>
+      <Suspense>{dialog === "review" && <ReviewDialog story={story} />}</Suspense>
+      <Suspense>{dialog === "pictures" && <PicturesDialog story={story} />}</Suspense>
+      <Suspense>{draw && <DrawDialog story={story} messageId={draw} />}</Suspense>
+      <Suspense>{picture && <PictureViewer story={story} pictureId={picture} />}</Suspense>
       {dialog === "rating" && <RatingDialog story={story} />}
       {dialog === "players" && <PlayersDialog story={story} />}
       {erase && <EraseMessage story={story} messageId={erase} />}

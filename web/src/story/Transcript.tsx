@@ -2,7 +2,9 @@ import { Fragment, type ReactNode, useMemo } from "react";
 import type { Memory, Story, Turn } from "../api/types";
 import { Recap } from "../chapters/Recap";
 import { quotesByMessage } from "../memory/memories";
+import { usePicturesByMessage } from "../pictures/pictures";
 import { isDirecting } from "../play/ways";
+import { STAGES } from "../review/words";
 import { useSessions } from "../sessions/sessions";
 import type { Panel } from "../shell/SidePanel";
 import { Deleted } from "../timeline/MessageFooter";
@@ -28,13 +30,15 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
   const newest = messages.at(-1);
   const quotes = useMemo(() => quotesByMessage(memories ?? []), [memories]);
   const sessions = useSessions(story.id, view.until, messages[0]?.session).data ?? [];
-  const { text: streamed, reasoning } = useStreamed(story.id, story.last_turn);
+  const { text: streamed, reasoning, stage } = useStreamed(story.id, story.last_turn);
+  const pictures = usePicturesByMessage(story);
   const edits = useEdits(story.id);
   useJump(timeline, memories !== undefined, margin);
 
   const [dismissed] = useDismissedTurn(story.id);
   const turn =
     isLooking || dismissed === story.last_turn?.id ? null : turnToDraw(story.last_turn, timeline);
+  const waitingOn = turn?.state === "running" && !streamed && stage ? STAGES[stage] : undefined;
   const failure = turn?.failure && (
     <TurnFailure key={turn.id} storyId={story.id} turn={turn} failure={turn.failure} />
   );
@@ -70,8 +74,10 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
         heardBy={heardBy(message)}
         message={rewriting ? undefined : message}
         writing={rewriting?.kind}
+        waitingOn={rewriting && waitingOn}
         editing={!isLooking && message.id in edits}
         quotes={rewriting ? undefined : quotes.get(message.id)}
+        pictures={replacing ? undefined : pictures.get(message.id)}
         lit={view.message === message.id ? (view.memory ?? "whole") : undefined}
       />
     );
@@ -92,6 +98,7 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
     );
   }
 
+  const found = isLooking || !newest || newest.deleted ? 0 : newest.findings.length;
   const parts: ReactNode[] = [];
   let missed = 0;
   for (const [index, message] of messages.entries()) {
@@ -130,6 +137,7 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
           reasoning={reasoning}
           heardBy={whisper && heardBy({ ...whisper, speaker_id: turn.speaker_id })}
           writing={turn.failure ? undefined : "reply"}
+          waitingOn={waitingOn}
         />,
       );
     }
@@ -142,7 +150,9 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
       {parts}
       <Later />
       <p className="unseen" role="status">
-        {turn?.state === "running" && `${personIn(story, turn.speaker_id).name} is writing`}
+        {turn?.state === "running"
+          ? (waitingOn ?? `${personIn(story, turn.speaker_id).name} is writing`)
+          : found > 0 && `The last reply has ${count(found, "finding")}`}
       </p>
     </>
   );

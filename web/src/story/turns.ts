@@ -8,6 +8,7 @@ import { cache } from "../api/cache";
 import { api, ask, inStory, ofMessage } from "../api/client";
 import { ACCEPT_EVENTS, readUntil, STREAMED } from "../api/events";
 import type { Message, Story, Turn } from "../api/types";
+import type { Stage } from "../review/words";
 import { refreshStory, showTurn, storyKey } from "./stories";
 import { showMessage } from "./timeline";
 
@@ -86,7 +87,9 @@ function showReply(storyId: string, turnId: string, reply: Message): void {
   showMessage(storyId, reply);
 }
 
-const NOTHING = { turnId: "", text: "", reasoning: "" };
+type Streamed = { turnId: string; text: string; reasoning: string; stage?: Stage };
+
+const NOTHING: Streamed = { turnId: "", text: "", reasoning: "" };
 
 /** A turn's reply so far. It stays after the turn ends, until the next one begins. */
 export function useStreamed(storyId: string, turn: Turn | null) {
@@ -116,6 +119,10 @@ export function useStreamed(storyId: string, turn: Turn | null) {
             : { ...shown, [part]: grown[part] };
         });
       };
+      source.addEventListener("stage", ({ data }) => {
+        const { stage } = JSON.parse(data);
+        setReply((shown) => ({ ...(shown.turnId === turnId ? shown : NOTHING), turnId, stage }));
+      });
       source.addEventListener("reasoning", (event) => grow("reasoning", event));
       source.addEventListener("token", (event) => grow("text", event));
       source.addEventListener("reply", ({ data }) => {

@@ -11,6 +11,8 @@ import {
   GitFork,
   Handshake,
   Hourglass,
+  Images,
+  ListChecks,
   ListOrdered,
   MapIcon,
   NotebookPen,
@@ -87,6 +89,7 @@ export function useStoryActions(
     { label: "Search", icon: <Search />, run: () => search() },
     { label: "Sessions", icon: <ListOrdered />, run: opens("sessions") },
     { label: "Branches", icon: <GitFork />, run: opens("branches") },
+    { label: "Pictures", icon: <Images />, run: opens("pictures") },
   ];
   const steering: Action[] = [
     plays("New session", <Sunrise />, () => newSession(story.id)),
@@ -101,6 +104,7 @@ export function useStoryActions(
     ...only(
       isAdult,
       { label: "Author’s note", icon: <NotebookPen />, run: opens("note") },
+      { label: "Planner and verifier", icon: <ListChecks />, run: opens("review") },
       { label: "Rating and intensity", icon: <ShieldCheck />, run: opens("rating") },
       {
         label: "How canon is earned",

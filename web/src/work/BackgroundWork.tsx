@@ -33,9 +33,11 @@ function useJobs(story: Story): Job[] {
 
 function whatFailed(amount: number, failed: Job[]): string {
   if (failed.some(({ kind }) => kind === "rate")) return "The story stays closed to someone.";
+  if (failed.some(({ kind }) => kind === "picture")) return "A picture could not be made.";
   if (failed.some(({ kind }) => kind === "initiate")) return "A character could not write first.";
   if (failed.some(({ kind }) => kind === "learn" || kind === "verify"))
     return "Some skills could not be looked for or verified.";
+  if (failed.some(({ kind }) => kind === "check")) return "Some replies could not be checked.";
   const summaries = failed.filter(({ kind }) => kind === "summarise").length;
   if (summaries === 0) return `${count(amount, "line")} could not be read for memory.`;
   if (summaries < failed.length) return "Some lines were not read, and some chapters not written.";
