@@ -195,6 +195,17 @@ def test_every_few_replies_get_a_picture_once_they_have_been_read(api, story, mo
     assert (len(easel.asked), fork.get("/picture-terms")["price"]) == (1, 0.01)
 
 
+def test_a_local_servers_progress_is_shown_and_a_turn_does_not_wait_for_it(api, story, easel):
+    easel.connect(api, "automatic1111")
+    easel.script.append(hold := Hold())
+    picture = story.on(story.say("A heron."), "pictures")
+    hold.reached.wait()
+    story.turn("Meanwhile.")
+    wait_until(lambda: story.items("/pictures")[0]["progress"] == 0.4)
+    hold.release()
+    assert (ended(story, picture)["state"], len(easel.asked)) == ("done", 1)
+
+
 def test_a_child_gets_only_what_a_safe_mode_made(api, story, model, easel):
     message, kit = story.say("A heron."), api.user("Kit", "child")
     order = "POST", f"/messages/{message['id']}/pictures", {}

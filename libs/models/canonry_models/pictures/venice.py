@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from msgspec import Meta, Struct, field, json
+from msgspec import Meta, Struct, json
 
 from canonry_models.pictures.calls import (
     Answer,
@@ -23,7 +23,7 @@ class _Price(Struct):
 
 
 class _Pricing(Struct):
-    generation: _Price = field(default_factory=_Price)
+    generation: _Price | None = None
 
 
 class _Constraints(Struct, rename="camel"):
@@ -31,8 +31,8 @@ class _Constraints(Struct, rename="camel"):
 
 
 class _Spec(Struct):
-    pricing: _Pricing = field(default_factory=_Pricing)
-    constraints: _Constraints = field(default_factory=_Constraints)
+    pricing: _Pricing | None = None
+    constraints: _Constraints | None = None
 
 
 class _Model(Struct):
@@ -49,14 +49,13 @@ class _Answer(Struct):
 
 
 def _models(body: bytes) -> list[PictureModel]:
-    return [
-        PictureModel(
-            each.id,
-            price=each.model_spec.pricing.generation.usd,
-            prompt_chars=int(each.model_spec.constraints.prompt_character_limit) or None,
-        )
-        for each in json.decode(body, type=_Models).data
-    ]
+    return [_model(each.id, each.model_spec) for each in json.decode(body, type=_Models).data]
+
+
+def _model(id_: str, spec: _Spec) -> PictureModel:
+    price = spec.pricing.generation if spec.pricing else None
+    chars = int(spec.constraints.prompt_character_limit) if spec.constraints else 0
+    return PictureModel(id_, price=price.usd if price else None, prompt_chars=chars or None)
 
 
 def _call(_: Service, request: PictureRequest) -> Call:
