@@ -109,6 +109,20 @@ def test_what_is_said_after_a_reset_is_known_and_the_past_can_be_told(game):
     assert "password" not in game.prompt("Mira")
 
 
+def test_living_the_day_again_is_neither_a_leak_nor_a_repetition(game, model):
+    morning = {
+        "Mira": "Fresh loaves came from the baker before sunrise, so help yourself.",
+        "Narrator": "A cart of turnips overturns in the square outside the window.",
+    }
+    for name, text in morning.items():
+        game.say(text, by=name)
+    game.post("/loop/reset")
+    game.patch("/settings", verifier="retry")
+    for name, text in morning.items():
+        model.replies.append(text)
+        assert game.turn("Good morning.", name)["reply"]["text"] == text
+
+
 def test_it_resets_when_its_condition_comes_true_or_when_narration_shows_it(game):
     skipped = game.post("/skip", hours=17)
     assert (game["day"], game["time"]) == (2, "Day 1, 08:00")

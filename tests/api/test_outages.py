@@ -80,6 +80,18 @@ def test_a_reply_outlasts_an_outage_longer_than_its_lease(own_stack, servers, mo
 
         assert until(events, "reply")["text"] == "Before, and after."
 
+    story.patch("/settings", verifier="retry")
+    hold = Hold()
+    model.replies.append(Reply("Held, ", hold, "and never checked."))
+    with story.stream("POST", "/go-on", {}) as events:
+        hold.reached.wait()
+        allow_connections(servers, stack, False)
+        drop_connections(servers, stack)
+        hold.release()
+        until(events, "token")
+        allow_connections(servers, stack, True)
+        assert until(events, "reply")["text"] == "Held, and never checked."
+
 
 def test_a_turn_is_taken_while_redis_hangs(story, model, stack):
     with closing(redis.Redis.from_url(stack.redis_url)) as client:

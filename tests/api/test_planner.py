@@ -1,6 +1,7 @@
 """A brief is made from what the responder knows, and goes into their prompt alone."""
 
 from tests.support.facts import extractions, fact, narrations, proposing, scene, thread
+from tests.support.model_server import Fail
 from tests.support.reviews import planning, review
 
 POINTS = {
@@ -47,6 +48,37 @@ def test_an_item_with_a_citation_that_does_not_exist_is_dropped(story, model):
     brief = review(story, story.turn("Hello.")["reply"])["brief"]
     assert ([each["text"] for each in brief["items"]], brief["dropped"]) == (["Cites [1]."], 4)
     assert narrations(model)[-1].text.count("Cites") == 1
+
+
+def test_a_brief_is_cut_to_the_window_of_a_fallback(api, story, model):
+    provider = api.items("/providers")[0]["id"]
+    spare = {"provider_id": provider, "model": "spare", "context_tokens": 1_000}
+    api.connect(model, reply_tokens=100, fallback=spare)
+    story.patch("/settings", planner=True)
+    beats = [{"who": "", "text": f"Beat {n}. " + "So on. " * 55, "sources": [1]} for n in range(3)]
+    model.plans.append({"beat": beats})
+    model.replies.append(Fail(400, "No."))
+    brief = review(story, story.turn("Hello.")["reply"])["brief"]
+    assert [each.text.count("Beat ") for each in narrations(model)] == [3, len(brief["items"])]
+    assert len(brief["items"]) == 1
+
+
+def test_a_brief_goes_with_an_erased_message_that_it_cites_or_that_its_source_came_from(
+    story, model
+):
+    said = "I promise to pay the ferryman"
+    model.on_structured = proposing(thread(said, "promise", "Wren will pay the ferryman."))
+    line = story.say(f"{said}.")
+    story.settle()
+    story.patch("/settings", planner=True)
+    replies = []
+    for cited in said, "Wren will pay", "Good evening":
+        model.plans.append(planning(aim=("Offer a loan.", cited)))
+        replies.append(story.turn("Good evening.")["reply"])
+    cited = [review(story, each)["brief"]["items"][-1]["sources"][0]["part"] for each in replies]
+    assert cited == ["transcript", "thread", "transcript"]
+    story.on(line, "erase")
+    assert [bool(review(story, each)["brief"]) for each in replies] == [False, False, True]
 
 
 def test_a_stalled_story_brings_in_a_due_thread(story, model):

@@ -7,6 +7,7 @@ import pytest
 from tests.support.conduct import KNOTS, reply, seed, skill, studying
 from tests.support.facts import narrations
 from tests.support.model_server import TRIES, Fail, Hold, Reply
+from tests.support.reviews import found
 from tests.support.waiting import wait_until
 
 DEBT = "Wren owes Mira an oar."
@@ -48,12 +49,15 @@ def test_it_is_off_by_default_and_keeps_quiet_hours_and_the_daily_cap(idle, stac
     come_due(off, DEBT)
     come_due(story, "Wren owes Mira a song.")
     story.patch("/settings", proactive=True, proactive_idle_hours=1, time_zone="Etc/GMT+1")
+    story.patch("/settings", verifier="retry")
+    model.checks.append(found("continuity", "that song"))
     assert lull(stack, story).hour == 9
 
     model.replies.extend(["Mira: About that song.", "About that oar."])
     stack.advance(hours=3)
     wait_until(lambda: len(story.texts()) == 2)
     assert "brings this up unasked: Wren owes Mira a song." in narrations(model)[0].text
+    wait_until(lambda: story.items("/messages")[-1]["findings"])
     stack.advance(hours=2)
     assert timedelta(hours=21) < lull(stack, story) - stack.now() <= timedelta(hours=22)
 

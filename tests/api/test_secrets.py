@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.facts import narrations
 from tests.support.model_server import Reply, Thought
+from tests.support.reviews import found
 from tests.support.routes import operations, sound
 from tests.support.tavern import Line, Tavern
 from tests.support.worlds import Game, change
@@ -32,12 +33,14 @@ def test_only_its_keeper_is_sent_it_and_the_player_sees_it_nowhere(api, game, mo
     game.play("Narrator, who did it?", to="Narrator")
     game.play("Well?", ("It was Dara!", change("secrets", "Who did it?", to="revealed")), to="Mira")
     game.post("/impersonate")
-    model.replies.append(Reply(Thought(f"So {TRUTH}"), "Not I."))
+    game.patch("/settings", planner=True, verifier="retry")
+    model.replies += ["I knew the xylophonist.", Reply(Thought(f"So {TRUTH}"), "Not I.")]
+    model.checks.append(found("continuity", "the xylophonist", "There is no xylophonist."))
     with game.stream("POST", "/turns", {"text": "You?", "speaker_id": game["Dara"]}) as events:
         shown = [str(list(events))]
     game.post("/sessions")
     game.settle()
-    assert [each for each in model.requests if TRUTH in each.text] == [narrations(model)[-1]]
+    assert [each for each in model.requests if TRUTH in each.text] == narrations(model)[-2:]
 
     reply = game.items("/messages")[-1]
     ids = {"story_id": game.id, "scenario_id": game.scenario["id"], "message_id": reply["id"]}

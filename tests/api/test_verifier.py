@@ -161,10 +161,20 @@ def test_feedback_carries_no_secret_to_the_responder(pair, model):
         pair.settle()
     reviewed = review(pair, reply)
     assert {each["kind"] for each in reviewed["findings"]} == {"leak", "continuity"}
+    pair.edit(reply, leak.replace("So", "Then"))
+    assert review(pair, reply)["feedback"] == "Keep to what has been established."
     assert pair.on(reply, "regenerate", feedback=reviewed["feedback"])["text"] == SOUND
     assert "only what you have witnessed" in narrations(model)[-1].text
     assert [each for each in narrations(model) if "walnut" in each.text] == []
     assert [each for each in model.requests if each.checks and "buried" in each.text] == []
+
+
+def test_a_leak_counts_however_many_faults_come_before_it(pair, model):
+    pair.patch("/settings", verifier="retry")
+    model.replies += [f"{OLD} " * 4 + BY_CODE["leak"], SOUND]
+    model.checks.append(found("continuity", "beneath the walnut tree"))
+    assert pair.turn("Well?", "Mira")["reply"]["text"] == SOUND
+    assert "walnut" not in narrations(model)[-1].text
 
 
 def test_what_a_character_has_heard_is_no_leak(pair, model):
@@ -232,6 +242,51 @@ def test_an_edit_takes_away_the_findings_whose_words_it_removes(story, model):
     story.settle()
     assert len(review(story, reply)["findings"]) == 1
     assert story.edit(reply, SOUND)["findings"] == []
+
+
+def test_a_reply_that_was_swiped_away_unchecked_is_checked_once_when_it_is_back(story, model):
+    story.patch("/settings", verifier="diagnose")
+    hold = Hold()
+    model.checks += [Reply(hold, "{}"), {}, found("passive", SOUND)]
+    story.turn("Hello.")
+    hold.reached.wait()
+    model.replies.append(SOUND)
+    first = story.turn("Tea?")["reply"]
+    second = story.on(first, "regenerate")
+    hold.release()
+    for reply in first, second, first:
+        story.settle()
+        story.on(reply, "select")
+    story.settle()
+    assert [len(review(story, each)["findings"]) for each in (first, second)] == [1, 0]
+    assert calls(model).count("check") == 3
+
+
+def test_a_check_in_the_background_has_its_fallback(api, story, model):
+    provider = api.items("/providers")[0]["id"]
+    api.connect(model, task="check", fallback={"provider_id": provider, "model": "spare"})
+    story.patch("/settings", verifier="diagnose")
+    for checks, outcome in ([{}], ("spare", False)), ([Fail(400, "No.")], ("", True)):
+        model.checks += [Fail(400, "No."), *checks]
+        reply = story.turn("Tea?")["reply"]
+        story.settle()
+        check = review(story, reply)["check"]
+        assert (check["model"], bool(check["failure"])) == outcome
+
+
+def test_a_window_with_no_room_to_spare_costs_the_options_and_never_the_reply(api, model):
+    api.connect(model, context_tokens=1_000, reply_tokens=100)
+    api.connect(model, task="background")
+    for task in "plan", "check":
+        api.connect(model, task=task, context_tokens=256, reply_tokens=50)
+    story = api.story("Mira", description="She is tall. " * 150)
+    for mode in "retry", "diagnose":
+        story.patch("/settings", planner=True, verifier=mode)
+        reply = story.turn("Tea?")["reply"]
+        story.settle()
+        reviewed = review(story, reply)
+        assert {reviewed[each]["failure"] for each in ("brief", "check")} == {"prompt_too_large"}
+    assert calls(model) == ["reply"] * 2
 
 
 def test_a_continued_reply_keeps_its_start_and_only_the_rest_is_redrafted(story, model):

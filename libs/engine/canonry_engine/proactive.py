@@ -25,6 +25,7 @@ from canonry_engine.context.cue import Direction
 from canonry_engine.context.for_turn import Prepared, recipe_for
 from canonry_engine.context.layout import Window
 from canonry_engine.ids import new_id
+from canonry_engine.review.owing import owe_check
 from canonry_engine.scope import Scope
 from canonry_engine.threads import open_threads
 from canonry_engine.timeline.endings import Reply
@@ -68,7 +69,7 @@ async def initiate(scope: Scope, lease: Lease) -> None:
             return []
         again = await _plan(view, now)
         stands = again and again.aim == plan.aim
-        return await _events(view, plan.thread, reply, engine.now()) if stands else []
+        return await _events(scope, view, plan.thread, reply) if stands else []
 
     await scope.change(recorded)
 
@@ -119,12 +120,13 @@ async def _write(model: Model, task: Task, prepared: Prepared) -> Reply:
     )
 
 
-async def _events(view: View, thread: Thread, reply: Reply, at: datetime) -> list[Event]:
-    before, turn_id, reply_id = await view.moment(), new_id(), new_id()
+async def _events(scope: Scope, view: View, thread: Thread, reply: Reply) -> list[Event]:
+    before, turn_id, reply_id, at = await view.moment(), new_id(), new_id(), scope.engine.now()
     sessions = decide.session_if_idle(before, at, new_id)
     for started in sessions:
         before = replace(before, session=started)
     await reply.keep_request(view.db, view.story_id, reply_id)
+    await owe_check(scope, view.db, view.story, Source(reply_id, 1))
     return [
         *sessions,
         TurnStarted(turn_id=turn_id, task=reply.task),

@@ -95,10 +95,11 @@ async def last_generated(
 
 
 async def unheard(view: View, limit: int) -> list[str]:
-    """The newest texts on the view's path that its viewers do not know."""
+    """The newest texts on the view's path that its viewers neither know nor said themselves."""
     args = Arguments()
     query = f"""
         SELECT text FROM messages WHERE story_id = $1 AND NOT deleted AND {view.on_path(args)}
+        AND speaker_id <> ALL({args(list(view.lens.viewers))})
         AND NOT ({view.known(args)}) ORDER BY depth DESC LIMIT {args(limit)}
     """
     return [row[0] for row in await view.db.fetch(query, view.story_id, *args)]

@@ -22,6 +22,7 @@ from canonry_domain.memory.verdicts import MemoryMerged
 from canonry_domain.pictures.events import PictureMade
 from canonry_domain.preferences.events import AboutPreference, PreferenceNoted
 from canonry_domain.recall.terms import terms
+from canonry_domain.review.events import ReplyPlanned
 from canonry_domain.scene.events import EditText, SceneChanged, SceneEdited
 from canonry_domain.scene.item import SceneItem
 from canonry_domain.skills.events import AboutSkill, SelfModelWritten, SkillFound
@@ -102,6 +103,8 @@ def _first_hand(
                 return True  # It names only the sources that it cites.
             case LapseFound() if event.audit_id in audits:
                 return True
+            case ReplyPlanned() if message_id in event.cited:
+                return True
         return is_late(event, [message_id])
 
     return {version: event for version, event in later.items() if derives(event)}
@@ -148,6 +151,8 @@ def _second_hand(
                 return not gone.isdisjoint(event.trait_ids)
             case PictureMade():
                 return not gone.isdisjoint(event.reference_ids)
+            case ReplyPlanned():
+                return not gone.isdisjoint(event.cited)
             case LapseFound():
                 return any(event.text.against in trait for trait in traits)
             case SkillFound():

@@ -55,6 +55,10 @@ class ReplyPlanned(AboutReply, frozen=True, kw_only=True):
     stalled: bool = False
     text: tuple[BriefItem, ...]
 
+    @property
+    def cited(self) -> set[str]:
+        return {source.id for item in self.text for source in item.sources if source.id}
+
 
 class ReplyChecked(AboutReply, frozen=True, kw_only=True):
     type = "reply.checked"

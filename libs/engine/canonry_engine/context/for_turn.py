@@ -8,6 +8,7 @@ from msgspec import structs
 from canonry_domain.context.budget import estimate_tokens
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.manifest import Item
+from canonry_domain.problems import TooLarge
 from canonry_domain.timeline.reply import ReplyGate
 from canonry_domain.timeline.turn import Turn
 from canonry_engine.context.build import PROMPT_VERSION, Context, build_context
@@ -39,11 +40,12 @@ class Prepared:
     plans: bool = False
     holds: bool = False
     spare_tokens: int = 0
-    """The room that was left for a brief and for feedback."""
+    """The room that was left for a brief and for feedback, in estimated tokens."""
 
     def with_note(self, text: str, reason: str) -> "Prepared":
         """At the prompt's end, so that a server can reuse all before it for the next draft."""
-        context, tokens = self.context, estimate_tokens(text)
+        context, estimated = self.context, estimate_tokens(text)
+        tokens = int(estimated * context.manifest.token_scale)
         *before, last = context.messages
         manifest = structs.replace(
             context.manifest,
@@ -53,7 +55,7 @@ class Prepared:
         )
         messages = (*before, ChatMessage(last.role, f"{last.content}\n\n{text}"))
         noted = replace(context, messages=messages, manifest=manifest)
-        return replace(self, context=noted, spare_tokens=self.spare_tokens - tokens)
+        return replace(self, context=noted, spare_tokens=self.spare_tokens - estimated)
 
 
 Prepare = Callable[[Scope, Turn, Route, float | None], Awaitable[Prepared]]
@@ -90,8 +92,18 @@ async def prepare(scope: Scope, turn: Turn, route: Route, scale: float | None) -
             trigger="normal" if task.kind == "reply" else task.kind,
             is_reviewed=plans or holds,
         )
-        window = Window(route.model, route.prompt_tokens - spare, scale)
-        context = await build_context(scope.engine, view, window, direction)
+
+        async def leaving(tokens: int) -> Context:
+            window = Window(route.model, route.prompt_tokens - tokens, scale)
+            return await build_context(scope.engine, view, window, direction)
+
+        try:
+            context = await leaving(spare)
+        except TooLarge:
+            if not spare:
+                raise
+            context, spare = await leaving(0), 0
+    spare = int(spare / context.manifest.token_scale)
     recipe = recipe if context.repeatable else None
     return Prepared(
         context, writer, story.version, recipe, plans=plans, holds=holds, spare_tokens=spare

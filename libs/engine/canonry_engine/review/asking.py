@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from canonry_domain.context.budget import estimate_tokens
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.sources import Given, fitting
+from canonry_domain.problems import TooLarge
 from canonry_engine.prompts import Prompt
 
 PROMPT = Prompt("review/prompt.j2")
@@ -19,12 +20,18 @@ def answer_tokens(context_tokens: int) -> int:
     return min(ANSWER_TOKENS, context_tokens // 3)
 
 
+def no_room() -> TooLarge:
+    return TooLarge("prompt_too_large", "There is no room for it. Raise `context_tokens`.")
+
+
 def question(
     context_tokens: int, system: str, sources: Sequence[Given], present: Sequence[str], last: str
 ) -> tuple[tuple[ChatMessage, ...], list[Given]]:
     """The messages, and those of the sources that fit, as they are numbered there."""
     room = context_tokens - answer_tokens(context_tokens) - estimate_tokens(system + last)
-    shown = fitting(sources, min(room - FRAME_TOKENS, MAX_SOURCE_TOKENS))
+    room = min(room - FRAME_TOKENS, MAX_SOURCE_TOKENS)
+    if not (shown := fitting(sources, room) if room > 0 else []):
+        raise no_room()
     listed = PROMPT.render("sources", sources=shown, present=present)
     return (
         ChatMessage("system", system),

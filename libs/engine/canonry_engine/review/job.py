@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from canonry_domain.log.event import Event
+from canonry_domain.problems import TooLarge
 from canonry_domain.review.events import ReplyChecked
 from canonry_domain.stories.story import Story
 from canonry_engine.calls import Model
 from canonry_engine.context.build import build_context
 from canonry_engine.context.cue import Direction
 from canonry_engine.context.layout import Window
+from canonry_engine.models.fallbacks import another_could_mend
 from canonry_engine.review.checking import by_code_alone, check
 from canonry_engine.review.verifying import Verifier
 from canonry_engine.scope import Scope
@@ -39,10 +41,11 @@ async def diagnose(scope: Scope, lease: Lease) -> None:
             verifier = await Verifier.of(engine, view, context)
     checked: list[ReplyChecked] = []
     if verifier:
+        model = await Model.of(scope, "check")
         try:
-            checked = [await check(await Model.of(scope, "check"), verifier, reply.text)]
-        except ModelFailure as failure:
-            if failure.outage and not failure.timed_out:
+            checked = [await check(model, verifier, reply.text)]
+        except (ModelFailure, TooLarge) as failure:
+            if isinstance(failure, ModelFailure) and _is_worth_another_try(model, failure):
                 raise
             checked = [by_code_alone(verifier, reply.text, failure.code)]
 
@@ -51,3 +54,10 @@ async def diagnose(scope: Scope, lease: Lease) -> None:
         return [replace(each, sources=(reply.source,)) for each in checked]
 
     await scope.append(recorded)
+
+
+def _is_worth_another_try(model: Model, failure: ModelFailure) -> bool:
+    """The runner waits out an outage, and turns to a fallback."""
+    can_fall_back = bool(model.route.fallback) and not model.scope.on_fallback
+    is_down = failure.outage and not failure.timed_out
+    return is_down or (can_fall_back and another_could_mend(failure))

@@ -17,7 +17,7 @@ from canonry_domain.stories.story import Participant
 from canonry_engine.calls import Model
 from canonry_engine.context.for_turn import BRIEF_TOKENS, Prepared
 from canonry_engine.ids import new_id
-from canonry_engine.review.asking import PROMPT, PROMPT_VERSION, answer_tokens, question
+from canonry_engine.review.asking import PROMPT, PROMPT_VERSION, answer_tokens, no_room, question
 from canonry_engine.scope import Scope
 
 POINTS_A_KIND = 3
@@ -44,6 +44,8 @@ async def plan(
     )
 
     async def ask(model: Model) -> ReplyPlanned:
+        if not prepared.spare_tokens:
+            raise no_room()
         window = model.route.context_tokens
         system = PROMPT.render("planner", char=prepared.writer, user=player.name)
         last = PROMPT.render("asking_for_a_plan", direction=direction, stalled=stalled)
@@ -64,7 +66,7 @@ async def plan(
             planned = await replace(model, awaited=True).or_fallback(ask)
     except (Problem, TimeoutError) as error:
         planned = msgspec.structs.replace(planned, failure=getattr(error, "code", "model_timeout"))
-    return _within(planned, min(BRIEF_TOKENS, prepared.spare_tokens * (3 - prepared.holds) // 3))
+    return planned
 
 
 def with_brief(prepared: Prepared, planned: ReplyPlanned) -> Prepared:
@@ -75,8 +77,9 @@ def with_brief(prepared: Prepared, planned: ReplyPlanned) -> Prepared:
     )
 
 
-def _within(planned: ReplyPlanned, room_tokens: int) -> ReplyPlanned:
+def cut_to_fit(prepared: Prepared, planned: ReplyPlanned) -> ReplyPlanned:
     """What does not fit is dropped: the last points of each kind first."""
+    room_tokens = min(BRIEF_TOKENS, prepared.spare_tokens * (3 - prepared.holds) // 3)
     items = list(planned.text)
     while items and estimate_tokens(PROMPT.render("brief", items=items)) > room_tokens:
         kinds = [each.kind for each in items]

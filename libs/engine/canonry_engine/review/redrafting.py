@@ -1,7 +1,7 @@
 """Holding a reply back, and writing it again while faults are found in it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,10 +15,9 @@ from canonry_engine.calls import Model
 from canonry_engine.context.for_turn import Prepared
 from canonry_engine.review.asking import PROMPT
 from canonry_engine.review.checking import by_code_alone, check
-from canonry_engine.review.verifying import Verifier, feedback, without_secrets
+from canonry_engine.review.verifying import Verifier, feedback, unquoted, without_secrets
 from canonry_engine.scope import Scope
 from canonry_engine.timeline.endings import Reply
-from canonry_models.failures import ModelFailure
 from canonry_store import paths, stories
 from canonry_store.view import View
 
@@ -38,20 +37,24 @@ async def write_until_sound(
     keep: Callable[[Reply], None],
 ) -> None:
     """`keep` is given the best draft after each check, so that a stop has something to show."""
-    drafts, checks = [await write(prepared)], list[ReplyChecked]()
+    # It is read first, so that a database that is away afterwards cannot cost a finished draft.
     verifier = await _verifier(scope, task, prepared)
+    drafts, checks = [await write(prepared)], list[ReplyChecked]()
+    # A keeper's slip is no leak, and may be in any quote. Feedback shows in the reply's /context.
+    # All writers are treated alike, or the difference would point to the keeper.
+    discreet = unquoted if prepared.context.keeps_secrets else without_secrets
     while drafts[-1].text:
         stage("checking")
         checks.append(await _check(scope, verifier, drafts[-1].text))
         best = min(range(len(checks)), key=lambda at: (_weight(checks[at]), -at))
-        keep(replace(drafts[best], checked=_summed_up(checks, best)))
+        keep(replace(drafts[best], checked=_summed_up(checks, best, discreet)))
         if not checks[-1].findings or len(checks) > MAX_REDRAFTS:
             return
         stage("redrafting")
-        found = [f for each in checks[::-1] for f in without_secrets(each.findings)]
+        found = [f for each in checks[::-1] for f in discreet(each.findings)]
         try:
             drafts.append(await write(_with_feedback(prepared, found, verifier.player)))
-        except ModelFailure:
+        except Problem:
             return
 
 
@@ -80,11 +83,13 @@ def _weight(checked: ReplyChecked) -> int:
     return sum(_WEIGHTS.get(each.kind, _USUAL_WEIGHT) for each in checked.findings)
 
 
-def _summed_up(checks: list[ReplyChecked], best: int) -> ReplyChecked:
+def _summed_up(
+    checks: list[ReplyChecked],
+    best: int,
+    discreet: Callable[[Sequence[ReplyFinding]], tuple[ReplyFinding, ...]],
+) -> ReplyChecked:
     """The player never read the other drafts, and so is not shown what leaked in them."""
-    text = tuple(
-        c.findings if at == best else without_secrets(c.findings) for at, c in enumerate(checks)
-    )
+    text = tuple(c.findings if at == best else discreet(c.findings) for at, c in enumerate(checks))
     return structs.replace(
         checks[best], kept=best, dropped=sum(c.dropped for c in checks), text=text
     )

@@ -47,7 +47,9 @@ class Verifier:
     async def of(cls, engine: Engine, view: View, context: Context) -> Self:
         """`view` is the writer's, as of the message that is answered."""
         story, (writer_id,) = view.story, view.lens.viewers
-        lines = await view.newest_spoken(2 * REPLIES_COMPARED)
+        relived = view.lens.loops.past() if view.lens.loops else range(0)
+        newest = await view.newest_spoken(2 * REPLIES_COMPARED)
+        lines = [each for each in newest if each.depth not in relived]
         return cls(
             writer=story.names[writer_id],
             player=story.persona.name,
@@ -63,7 +65,7 @@ class Verifier:
         found = check_draft(
             draft, player=player, earlier=self.earlier, unwitnessed=self.unwitnessed
         )
-        return found[:MAX_FINDINGS]
+        return sorted(found, key=lambda each: each.kind != "leak")[:MAX_FINDINGS]
 
     async def by_model(self, ask: Ask, blank: ChatRequest, draft: str) -> Findings[ReplyFinding]:
         """`blank` is the request but for its messages. What code has found is not given twice."""
@@ -91,8 +93,14 @@ def without_secrets(findings: Sequence[ReplyFinding]) -> tuple[ReplyFinding, ...
 
     To say which words were a leak would also tell a writer that their guess was right.
     """
-    if all(each.kind != "leak" for each in findings):
-        return tuple(findings)
+    return unquoted(findings) if has_leak(findings) else tuple(findings)
+
+
+def has_leak(findings: Sequence[ReplyFinding]) -> bool:
+    return any(each.kind == "leak" for each in findings)
+
+
+def unquoted(findings: Sequence[ReplyFinding]) -> tuple[ReplyFinding, ...]:
     return tuple(dict.fromkeys(ReplyFinding(each.kind, "", "", each.by) for each in findings))
 
 

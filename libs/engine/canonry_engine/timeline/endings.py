@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from canonry_domain.context.chat import Usage
 from canonry_domain.log.event import Event, Source
-from canonry_domain.owed import Owed
 from canonry_domain.problems import NotFound, Problem
 from canonry_domain.review.events import ReplyChecked, ReplyPlanned
 from canonry_domain.stories.story import Story
@@ -21,8 +20,9 @@ from canonry_engine.context.build import PROMPT_VERSION
 from canonry_engine.context.for_turn import Prepared
 from canonry_engine.engine import Engine
 from canonry_engine.ids import new_id
+from canonry_engine.review.owing import owe_check
 from canonry_engine.scope import Scope
-from canonry_store import jobs, paths, records, stored_requests, tallies, timeline, turn_leases
+from canonry_store import paths, records, stored_requests, tallies, timeline, turn_leases
 from canonry_store.database import Db
 from canonry_store.live.turns import announce_end, drop_tokens, text_so_far
 from canonry_store.log.append import Decide
@@ -100,9 +100,9 @@ async def finish_turn(engine: Engine, lease: TurnLease, reply: Reply) -> None:
         events += (
             replace(each, sources=sources) for each in (reply.planned, reply.checked) if each
         )
-        if story.settings.verifier != "off" and not reply.checked:
-            owed = Owed("check", reply_id, revision, story.version)
-            await jobs.add(db, story_id, [owed], lease.correlation_id)
+        if not reply.checked:
+            scope = Scope.of_system(engine, story_id, lease.correlation_id)
+            await owe_check(scope, db, story, *sources)
         await reply.keep_request(db, story_id, reply_id)
         await tallies.add(db, of_first_token(*reply.waits) if reply.waits else ())
         log.info("turn.finished", turn_id=lease.turn_id, finish=reply.finish, text=text)

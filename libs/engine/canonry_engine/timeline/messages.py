@@ -14,6 +14,7 @@ from canonry_domain.timeline.decide import Line
 from canonry_domain.timeline.message import Message
 from canonry_engine.ids import new_id
 from canonry_engine.paging import Range, Slice, by_position, one_more
+from canonry_engine.review.owing import owe_check_if_missed
 from canonry_engine.scope import Looking, Scope
 from canonry_engine.stories.overviews import read_head
 from canonry_engine.timeline.reasoning import readable_among
@@ -86,6 +87,7 @@ async def set_deleted(scope: Scope, message_id: str, *, deleted: bool) -> Shown:
 
 async def select_message(scope: Scope, message_id: str) -> Shown:
     async def selected(view: View, message: Message) -> list[Event]:
+        await owe_check_if_missed(scope, view.db, view.story, message)
         path = await paths.last_played_through(view.db, view.story_id, view.story, message.id)
         return await paths.switch_to(view.db, view.story_id, view.story, path)
 

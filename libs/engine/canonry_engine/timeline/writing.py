@@ -9,7 +9,7 @@ from canonry_domain.timeline.turn import Turn
 from canonry_engine.calls import Model
 from canonry_engine.context.for_turn import Prepare, Prepared
 from canonry_engine.engine import Engine
-from canonry_engine.review.planning import plan, with_brief
+from canonry_engine.review.planning import cut_to_fit, plan, with_brief
 from canonry_engine.review.redrafting import write_until_sound
 from canonry_engine.scope import Scope
 from canonry_engine.stories.overviews import read_head
@@ -54,7 +54,9 @@ class Writing:
             self._planned = await plan(self._scope, prepared, player, self._turn.feedback)
         if prepared.plans or prepared.holds:
             self._tokens.stage("writing")
-        prepared = with_brief(prepared, self._planned) if self._planned else prepared
+        if self._planned:
+            self._planned = cut_to_fit(prepared, self._planned)
+            prepared = with_brief(prepared, self._planned)
         if not prepared.holds:
             await self._stream(model, prepared)
             return
