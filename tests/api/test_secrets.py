@@ -65,6 +65,15 @@ def test_only_its_keeper_is_sent_it_and_the_player_sees_it_nowhere(api, game, mo
         assert TRUTH in str(game.get(path, spoilers=True))
 
 
+def test_a_confession_is_a_leak_from_anyone_but_its_keeper(game, model):
+    game.patch("/settings", verifier="retry")
+    for name, shown in ("Dara", TRUTH), ("Mira", "Who knows?"):
+        fork = game.fork(game.say("Well?"))
+        model.replies += [TRUTH, "Who knows?"][: 1 + (name == "Mira")]
+        model.checks.append(found("leak", TRUTH))
+        assert fork.turn("Who did it?", name)["reply"]["text"] == shown
+
+
 def test_through_another_front_end_it_reaches_only_its_keeper(game, model):
     tavern = Tavern(game, model, ("Mira", "Dara"), chat=[Line("Mira", "Hello.")])
     tavern.send("Who did it?", "Search me.", by="Mira")

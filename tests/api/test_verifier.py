@@ -109,9 +109,13 @@ def test_a_clean_turn_costs_three_calls_which_its_timeline_and_the_report_show(s
     story.settle()
     assert len(calls(model)) == 4
     steps = story.get(f"/messages/{reply['id']}/turn")["steps"]
-    purposes = [each["call"]["purpose"] for each in steps if each["call"]]
-    assert [each for each in purposes if each != "extract"] == ["plan", "reply", "check"]
-    assert {"plan", "draft", "check"} <= {each["kind"] for each in steps}
+    order = [
+        f"call to {each['call']['purpose']}" if each["call"] else each["kind"] for each in steps
+    ]
+    assert [each for each in order if "extract" not in each] == [
+        *["input", "context", "call to plan", "plan"],
+        *["call to reply", "call to check", "draft", "check"],
+    ]
 
 
 def test_each_has_a_model_of_its_own(api, story, model):

@@ -30,6 +30,7 @@ def shown(story):
         },
         **{("thread", each["id"]): each["state"] for each in story.items("/threads")},
         **{("chapter", each["id"]): None for each in story.items("/chapters")},
+        **{("world", e["id"]): None for e in story.items("/world/changes") if not e["refusal"]},
     }
 
 

@@ -49,7 +49,8 @@ export default function ReviewDialog({ story }: { story: Story }) {
           onChange={(verifier) => change({ verifier })}
         />
         <p className="quiet small">
-          It looks for broken continuity, leaked secrets, acting for you and the like.
+          It looks for broken continuity, leaked secrets, acting for you and the like. It needs a
+          capable model: a small one finds fault with most replies.
         </p>
         <p className="quiet small">
           <strong>Diagnose</strong> shows the reply as usual, then marks it with any findings. Costs

@@ -80,11 +80,11 @@ async def steps_of(scope: Scope, message_id: str) -> Steps:
                 Step("proposal", at, p.text, p.message_id, live=p.message_id in live, proposal=p)
                 for at, p in await proposed_from(view, messages)
             ),
-            *_reviews(reviewed, live),
             *await _transitions(view, [*log.values(), *read]),
         ]
         pending = any(needs_reading(each, view.story) for each in messages)
         steps += await _calls(view, [*log.values(), *read, *checks.values()], ended=not pending)
+        steps += list(_reviews(reviewed, live, steps))
         steps += await _pictures(scope, view, messages)
     return Steps(sorted(steps, key=lambda step: step.at), pending)
 
@@ -135,16 +135,18 @@ def _written(
         yield Step("draft", entry.at, event.text, *whose)
 
 
-def _reviews(reviewed: Sequence[Placed[AboutReply]], live: set[str]) -> Iterator[Step]:
-    """Their contents are in the reply's /review."""
+def _reviews(
+    reviewed: Sequence[Placed[AboutReply]], live: set[str], steps: Sequence[Step]
+) -> Iterator[Step]:
+    """Their contents are in the reply's /review. A plan is logged late, with its reply."""
+    planned = [each.at for each in steps if each.call and each.call.purpose == "plan"]
     for each in reviewed:
-        event, message_id = each.event, each.record.message_id
-        yield Step(
-            "plan" if isinstance(event, ReplyPlanned) else "check",
-            each.at,
-            message_id=message_id,
-            live=message_id in live,
-        )
+        id_ = each.record.message_id
+        if isinstance(each.event, ReplyPlanned):
+            at = max((at for at in planned if at <= each.at), default=each.at)
+            yield Step("plan", at, message_id=id_, live=id_ in live)
+        else:
+            yield Step("check", each.at, message_id=id_, live=id_ in live)
 
 
 def _said(entry: Entry, live: set[str]) -> Step:

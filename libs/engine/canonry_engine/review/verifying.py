@@ -38,6 +38,8 @@ class Verifier:
     player: str
     directed: bool = False
     """The player is a storyteller, and has no part that could be taken from them."""
+    keeps_secrets: bool = False
+    """The model is not shown them, since the player reads its reasons. So it cannot tell a leak."""
     sources: Sequence[Given]
     present: Sequence[str] = ()
     earlier: Sequence[str] = ()
@@ -54,6 +56,7 @@ class Verifier:
             writer=story.names[writer_id],
             player=story.persona.name,
             directed=story.settings.play == "storyteller",
+            keeps_secrets=context.keeps_secrets,
             sources=context.sources,
             present=context.present,
             earlier=[each.text for each in lines if each.speaker_id != story.persona.id],
@@ -83,6 +86,7 @@ class Verifier:
             each
             for each in judged.accepted
             if not (self.directed and each.kind == "for_the_player")
+            if not (self.keeps_secrets and each.kind == "leak")
             if not any(c.kind == each.kind and each.quote in c.quote for c in coded)
         ]
         return Findings(tuple(new[:MAX_FINDINGS]), judged.refused)

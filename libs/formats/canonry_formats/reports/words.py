@@ -40,6 +40,10 @@ REASONS: dict[Reason, str] = {
     "too_few_sessions": "its quotes come from too few sessions",
     "stock_gesture": "it is a gesture that models give to everyone",
     "already_known": "that skill is known already",
+    "only_attempted": "it was tried, but the narration does not show it",
+    "unknown_part": "the world has no such part",
+    "no_sign": "its quote shows none of the signs that such a step needs",
+    "no_such_source": "it cites a source that was not given",
     "not_in_card": "neither the card nor a trait says that",
 }
 _CHANGES: dict[ChangeKind, str] = {

@@ -118,7 +118,9 @@ async def remove_route(caller: TheCaller, task: FromPath[Task]) -> None:
 
 @get("/route-suggestions")
 async def suggest_routes(caller: TheCaller, page: ThePage) -> Page[RouteSuggestion]:
-    return page_within(await suggestions.suggest(caller.engine, None), page, shown_as(RouteSuggestion))
+    return page_within(
+        await suggestions.suggest(caller.engine, None), page, shown_as(RouteSuggestion)
+    )
 
 
 @get("/sampler-presets")
