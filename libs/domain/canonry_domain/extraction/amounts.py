@@ -3,6 +3,8 @@
 import re
 from itertools import combinations
 
+from canonry_domain.recall.terms import terms
+
 _SMALL = """
 zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 sixteen seventeen eighteen nineteen
@@ -36,6 +38,16 @@ def amounts_in(text: str) -> set[float]:
             )
     products = (one * other for one, other in combinations(numbers[:MOST_MULTIPLIED], 2))
     return {round(each, 6) for each in (*numbers, *products)}
+
+
+def is_counted(thing: str, text: str) -> bool:
+    """As in "five coins", "five gold coins" and "five sacks of salt"."""
+    tokens, names = _TOKEN.findall(text.lower()), set(terms(thing))
+    for at in (at for at, token in enumerate(tokens) if not names.isdisjoint(terms(token))):
+        before = tokens[: at - 1] if at and tokens[at - 1] == "of" else tokens[:at]
+        if amounts_in(" ".join(before[-2:] if terms(" ".join(before[-1:])) else before[-1:])):
+            return True
+    return False
 
 
 def _can_follow(group: float, number: int) -> bool:

@@ -9,7 +9,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from canonry_domain.extraction import english
-from canonry_domain.extraction.amounts import amounts_in
+from canonry_domain.extraction.amounts import amounts_in, is_counted
 from canonry_domain.extraction.briefing import Briefing
 from canonry_domain.extraction.findings import Reset, WorldStep
 from canonry_domain.extraction.passage import Passage, Place
@@ -153,11 +153,12 @@ def _of_a_ledger(world: World, change: Change, place: Place) -> Verdict:
         return "not_in_quote"
     # A price is often named before it is paid, and one of a thing needs no number.
     said = " . ".join(line.said.text for line in (place.line, place.line.previous) if line)
-    if place.line.english and abs(change.by) not in {
-        1,
-        *amounts_in(place.sentence.text),
-        *amounts_in(said),
-    }:
+    amounts = amounts_in(place.sentence.text)
+    if is_counted(f"{item} {change.item}", place.sentence.text):
+        amounts |= amounts_in(said) - {1}  # A small model gives 1 or -1 for "more" or "less".
+    else:
+        amounts |= {1, *amounts_in(said)}
+    if place.line.english and abs(change.by) not in amounts:
         return "not_in_quote"
     return Change(part=change.part, item=only or item, by=change.by)
 

@@ -1,0 +1,1 @@
+"""How well a model, behind the gate, reads changes to a world."""
