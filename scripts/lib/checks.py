@@ -20,8 +20,10 @@ STATIC_CHECKS = (
     "python -m canonry_api.schema | python hatch_build.py run check-types",
 )
 # Each pytest process starts servers of its own, and a file's tests share their fixtures.
+# They spend a quarter of their time waiting, so there is one more than there are cores.
+PROCESSES = min((os.cpu_count() or 1) + 1, 4)
 TESTS = (
-    "pytest -n=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder -m 'not installs' "
+    f"pytest -n={PROCESSES} --dist=loadfile --no-loadscope-reorder -m 'not installs' "
     + shlex.join(sys.argv[1:])
 )
 

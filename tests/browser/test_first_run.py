@@ -120,7 +120,7 @@ def test_model_settings_reach_the_model(page, stack, api, model):
     story = api.story("Wren", persona="Tam")
     page.goto(f"{stack.url}/settings")
     form = page.get_by_role("form", name="Narration")
-    form.get_by_label("Model", exact=True).select_option("larger-model")
+    form.get_by_role("combobox", name="Model", exact=True).select_option("larger-model")
     form.get_by_text("Samplers").click()
     form.get_by_label("Temperature").fill("0")
     form.get_by_label("Reply size").fill("9000")

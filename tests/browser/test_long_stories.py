@@ -178,7 +178,7 @@ def test_chapters_have_a_route_and_one_that_fails_is_a_gap_with_a_retry(page, st
     page.get_by_text("Use separate models").click()
     form = page.get_by_role("form", name="Writing chapters")
     form.get_by_label("Provider").select_option(label="narrate")
-    form.get_by_label("Model", exact=True).select_option("chronicler")
+    form.get_by_role("combobox", name="Model", exact=True).select_option("chronicler")
     button(form, "Save").click()
     expect(form.get_by_text("Saved")).to_be_visible()
 

@@ -18,14 +18,14 @@ def test_a_story_gets_its_own_models_and_shows_what_they_think_refuse_and_cost(
 
     form = page.get_by_role("form", name="Narration")
     form.get_by_label("Provider").select_option(label="narrate")
-    form.get_by_label("Model", exact=True).select_option(
+    form.get_by_role("combobox", name="Model", exact=True).select_option(
         label="tale-70b · 128K · $3.00 in, $15.00 out"
     )
     form.get_by_text("Samplers").click()
     form.get_by_label("Preset").select_option("balanced")
     form.get_by_text("Fallback: none").click()
     form.get_by_label("Fall back on").select_option(label="narrate")
-    form.get_by_label("Fallback model").select_option("test-model")
+    form.get_by_role("combobox", name="Fallback model", exact=True).select_option("test-model")
     button(form, "Save").click()
     button(page, "Use it for background work").click()
     background = page.get_by_role("form", name="Background work")

@@ -120,7 +120,7 @@ def test_the_planner_has_its_own_model_and_a_held_reply_can_be_stopped(page, sta
     page.get_by_text("Use separate models").click()
     form = page.get_by_role("form", name="Planning replies")
     form.get_by_label("Provider").select_option(label="narrate")
-    form.get_by_label("Model", exact=True).select_option("plotter")
+    form.get_by_role("combobox", name="Model", exact=True).select_option("plotter")
     button(form, "Save").click()
     expect(form.get_by_text("Saved")).to_be_visible()
     button(page.get_by_role("dialog"), "Close").click()
