@@ -1,12 +1,20 @@
 """One question to a model about a writer's sources."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from canonry_domain.context.budget import estimate_tokens
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.sources import Given, fitting
-from canonry_domain.problems import TooLarge
+from canonry_domain.problems import Problem, TooLarge
+from canonry_engine.calls import Model
 from canonry_engine.prompts import Prompt
+from canonry_engine.routes import Purpose
+from canonry_engine.scope import Scope
+
+T = TypeVar("T")
 
 PROMPT = Prompt("review/prompt.j2")
 PROMPT_VERSION = 1
@@ -37,3 +45,17 @@ def question(
         ChatMessage("system", system),
         ChatMessage("user", f"{listed}\n\n{last}".strip()),
     ), shown
+
+
+async def ask_in_time(
+    scope: Scope, purpose: Purpose, ask: Callable[[Model], Awaitable[T]], failed: Callable[[str], T]
+) -> T:
+    """For a call that a reply waits on. `failed` is given the code of whatever went wrong."""
+    try:
+        async with asyncio.timeout(scope.engine.settings.limits.review_seconds):
+            model = await Model.of(replace(scope, on_fallback=False), purpose)
+            return await replace(model, awaited=True).or_fallback(ask)
+    except Problem as problem:
+        return failed(problem.code)
+    except TimeoutError:
+        return failed("model_timeout")

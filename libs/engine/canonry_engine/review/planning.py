@@ -1,7 +1,5 @@
 """A brief before narration, made from the writer's own sources and nothing else."""
 
-import asyncio
-from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -10,14 +8,20 @@ from canonry_domain.context.budget import estimate_tokens
 from canonry_domain.extraction.events import Extractor
 from canonry_domain.extraction.gate import judge_brief
 from canonry_domain.extraction.proposal import ProposedBrief
-from canonry_domain.problems import Problem
 from canonry_domain.review.events import BriefItem, Citation, ReplyPlanned
 from canonry_domain.review.stalling import is_stalled
 from canonry_domain.stories.story import Participant
 from canonry_engine.calls import Model
 from canonry_engine.context.for_turn import BRIEF_TOKENS, Prepared
 from canonry_engine.ids import new_id
-from canonry_engine.review.asking import PROMPT, PROMPT_VERSION, answer_tokens, no_room, question
+from canonry_engine.review.asking import (
+    PROMPT,
+    PROMPT_VERSION,
+    answer_tokens,
+    ask_in_time,
+    no_room,
+    question,
+)
 from canonry_engine.scope import Scope
 
 POINTS_A_KIND = 3
@@ -60,13 +64,9 @@ async def plan(
             text=(*due, *found.accepted),
         )
 
-    try:
-        async with asyncio.timeout(scope.engine.settings.limits.review_seconds):
-            model = await Model.of(replace(scope, on_fallback=False), "plan")
-            planned = await replace(model, awaited=True).or_fallback(ask)
-    except (Problem, TimeoutError) as error:
-        planned = msgspec.structs.replace(planned, failure=getattr(error, "code", "model_timeout"))
-    return planned
+    return await ask_in_time(
+        scope, "plan", ask, lambda code: msgspec.structs.replace(planned, failure=code)
+    )
 
 
 def with_brief(prepared: Prepared, planned: ReplyPlanned) -> Prepared:

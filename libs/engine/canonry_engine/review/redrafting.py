@@ -1,6 +1,5 @@
 """Holding a reply back, and writing it again while faults are found in it."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,9 +10,8 @@ from canonry_domain.context.budget import estimate_tokens
 from canonry_domain.problems import Problem
 from canonry_domain.review.events import FindingKind, ReplyChecked, ReplyFinding
 from canonry_domain.timeline.turn import Stage, Task
-from canonry_engine.calls import Model
 from canonry_engine.context.for_turn import Prepared
-from canonry_engine.review.asking import PROMPT
+from canonry_engine.review.asking import PROMPT, ask_in_time
 from canonry_engine.review.checking import by_code_alone, check
 from canonry_engine.review.verifying import Verifier, feedback, unquoted, without_secrets
 from canonry_engine.scope import Scope
@@ -69,14 +67,8 @@ async def _verifier(scope: Scope, task: Task, prepared: Prepared) -> Verifier:
 
 
 async def _check(scope: Scope, verifier: Verifier, draft: str) -> ReplyChecked:
-    try:
-        async with asyncio.timeout(scope.engine.settings.limits.review_seconds):
-            model = await Model.of(replace(scope, on_fallback=False), "check")
-            return await replace(model, awaited=True).or_fallback(
-                partial(check, verifier=verifier, draft=draft)
-            )
-    except (Problem, TimeoutError) as error:
-        return by_code_alone(verifier, draft, getattr(error, "code", "model_timeout"))
+    ask = partial(check, verifier=verifier, draft=draft)
+    return await ask_in_time(scope, "check", ask, partial(by_code_alone, verifier, draft))
 
 
 def _weight(checked: ReplyChecked) -> int:
