@@ -110,7 +110,7 @@ async def list_messages(
         after = (await timeline.message(view.db, view.story_id, after_id)).depth if after_id else 0
         found = await view.messages(one_more(asked), deleted=deleted, after=after)
         alternatives = await timeline.alternatives(view.db, scope.story_id, found)
-        is_players = view.lens.viewers == (view.story.persona.id,)
+        is_players = view.lens.is_players
         ids = [message.id for message in found]
         reasoned = await readable_among(view.db, view.story_id, ids) if is_players else set()
         marked = is_players and view.story.settings.verifier != "off"
