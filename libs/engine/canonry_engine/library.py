@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from canonry_domain.characters.card import Card
 from canonry_domain.problems import NotFound
+from canonry_domain.revisions import require_current
 from canonry_domain.stories import decide
 from canonry_domain.stories.story import Participant
 from canonry_engine.ids import new_id
 from canonry_engine.lore import books
 from canonry_engine.paging import Range, Slice, by_offset
-from canonry_engine.revisions import require_current
 from canonry_engine.scope import Caller, Scope
 from canonry_formats.portraits import make_portrait
 from canonry_store import library, stories

@@ -13,6 +13,7 @@ from canonry_domain.memory.typos import attached_again
 from canonry_domain.problems import Conflict, Invalid, TooLarge
 from canonry_domain.recall.chunks import sentences_around
 from canonry_domain.recall.terms import terms
+from canonry_domain.revisions import require_current
 from canonry_domain.stories.story import NARRATOR_ID, StorySettings
 from canonry_domain.timeline.dice import Roll
 from canonry_domain.timeline.events import (
@@ -125,11 +126,7 @@ def edit_message(
 ) -> list[Event]:
     """What came from sentences that are still there carries over, so a typo costs nothing."""
     message.require_unerased()
-    if expected_revision not in (None, message.revision):
-        raise Conflict(
-            "stale_edit",
-            f"The message is at revision {message.revision} now. Read it again, then edit it.",
-        )
+    require_current("message", message.revision, expected_revision)
     if text == message.text:
         return []
     _require_no_roll(message)

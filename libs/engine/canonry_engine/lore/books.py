@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from canonry_domain.limits import Limits
 from canonry_domain.lore.book import Book, Entry
 from canonry_domain.problems import NotFound, TooLarge
+from canonry_domain.revisions import require_current
 from canonry_engine.ids import new_id
 from canonry_engine.paging import Range, Slice, by_offset
-from canonry_engine.revisions import require_current
 from canonry_engine.scope import Caller
 from canonry_store import library, lore_vectors, lorebooks
 from canonry_store.database import Db

@@ -5,12 +5,12 @@ import asyncio
 from msgspec.structs import replace
 
 from canonry_domain.problems import Invalid
+from canonry_domain.revisions import require_current
 from canonry_domain.scenarios.documents import Document, as_document, resolve
 from canonry_domain.scenarios.scenario import Scenario
 from canonry_domain.text import clean
 from canonry_engine.ids import new_id
 from canonry_engine.paging import Range, Slice, by_offset
-from canonry_engine.revisions import require_current
 from canonry_engine.scenarios.catalog import types_of
 from canonry_engine.scope import Caller
 from canonry_formats.scenarios import Format, write_document

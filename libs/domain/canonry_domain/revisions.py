@@ -1,4 +1,4 @@
-"""Refusing an edit to the library that was made from an older revision."""
+"""Refusing an edit that was made from an older revision."""
 
 from canonry_domain.problems import Conflict
 
