@@ -127,6 +127,11 @@ def test_what_a_plugin_says_keeps_its_name_wherever_the_line_goes(api, story, in
     imported = other.story_at(other.items("/stories")[0])
     for each in story, story.fork(said), imported:
         assert [message["via"] for message in each.items("/messages")][-2:] == [None, "notes"]
+    assert [branch["first"]["via"] for branch in story.items("/branches")] == ["notes"]
+    assert "#### notes\n\n" in story.send("GET", "/export?format=md").text
+    *_, mine, its = map(json.loads, story.send("GET", "/export?format=jsonl").text.splitlines())
+    assert (mine["is_user"], its["is_user"], its["name"]) == (True, False, "notes")
+    assert (its["extra"], len(its["swipes"])) == ({"type": "narrator"}, 2)
     story.assert_rebuilds()
 
 

@@ -5053,6 +5053,8 @@ export interface components {
             /** Format: date-time */
             at: string;
             session: number;
+            /** @description The plugin or tool server that wrote it. */
+            via: string | null;
         };
         /** Exchange */
         Exchange: {

@@ -8,7 +8,7 @@ import { Quote } from "../memory/Quote";
 import { TIERS } from "../memory/TierMark";
 import { useThreads } from "../scene/threads";
 import type { Looking } from "../story/looking";
-import { personIn, useOpenStory } from "../story/stories";
+import { bylineIn, useOpenStory } from "../story/stories";
 import { useMessage } from "../story/timeline";
 
 type Props = { storyId: string; id: string; looking: Looking };
@@ -69,7 +69,7 @@ export function MessageExcerpt({ id }: { id: string }) {
   const story = useOpenStory();
   const { data: message, error } = useMessage(story.id, id);
   if (!message) return <Absent error={error} />;
-  const speaker = message.via ?? personIn(story, message.speaker_id).name;
+  const speaker = bylineIn(story, message.speaker_id, message.via).name;
   return <Quote text={message.text} messageId={id} source={speaker} />;
 }
 

@@ -15,7 +15,7 @@ import { Earlier } from "./Earlier";
 import { Later } from "./Later";
 import { useIsLooking } from "./looking";
 import { Passage } from "./Passage";
-import { othersNamed, personIn } from "./stories";
+import { bylineIn, othersNamed, personIn } from "./stories";
 import { TurnFailure, useDismissedTurn } from "./TurnFailure";
 import type { Line, Timeline } from "./timeline";
 import { continued, useStreamed } from "./turns";
@@ -45,7 +45,7 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
 
   const isDirection = ({ aside, via }: Line) => aside && !via && isDirecting(story);
   const speaker = (id: string, before?: Line, via: string | null = null) => ({
-    person: via ? { id: via, name: via } : personIn(story, id),
+    person: bylineIn(story, id, via),
     isPlayer: id === story.persona.id,
     named:
       before?.speaker_id !== id ||

@@ -115,6 +115,11 @@ export function personIn(story: Story, id: string): Person {
   return people.find((person) => person.id === id) ?? NARRATOR;
 }
 
+/** Whom a line is shown under: its speaker, unless a plugin or a tool server wrote it. */
+export function bylineIn(story: Story, speakerId: string, via: string | null): Person {
+  return via ? { id: via, name: via } : personIn(story, speakerId);
+}
+
 /** Those who heard a speaker, by name. */
 export function othersNamed(story: Story, ids: string[], speakerId: string): string {
   return listed(ids.filter((id) => id !== speakerId).map((id) => personIn(story, id).name));

@@ -7,7 +7,7 @@ import { hueOf } from "../characters/Avatar";
 import { useFoundStories } from "../library/library";
 import { withoutMarkup } from "../memory/Quote";
 import { look } from "../story/looking";
-import { isWriting, partKey, personIn } from "../story/stories";
+import { bylineIn, isWriting, partKey } from "../story/stories";
 import { leaveDialogFor } from "../story/useJump";
 import { useActs } from "../ui/acts";
 import { ViewDialog } from "../ui/Dialog";
@@ -129,7 +129,7 @@ function Road({ story, branch, level }: { story: Story; branch: Branch; level: n
 type LineProps = { story: Story; excerpt: Excerpt; children: ReactNode };
 
 function Line({ story, excerpt, children }: LineProps) {
-  const person = personIn(story, excerpt.speaker_id);
+  const person = bylineIn(story, excerpt.speaker_id, excerpt.via);
   return (
     <>
       <span className="one-line quiet small">

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal
 
@@ -101,6 +102,13 @@ class Message(MessageState, frozen=True, kw_only=True):
     def require_unerased(self) -> None:
         if self.erased:
             raise Conflict("message_erased", "This message was erased, which cannot be undone.")
+
+    def byline(self, names: Mapping[str, str]) -> str:
+        """The name that a reader sees over it."""
+        return self.via or names[self.speaker_id]
+
+    def shares_byline(self, other: "Message") -> bool:
+        return (self.speaker_id, self.via) == (other.speaker_id, other.via)
 
     @property
     def scorable_ids(self) -> tuple[str, ...]:

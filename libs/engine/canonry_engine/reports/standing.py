@@ -72,7 +72,7 @@ class Standing:
         hearers = {*message.witnesses} & names.keys() - {message.speaker_id}
         told = {each.id for each in self.company.cast if self._was_told(each.id, message)}
         return Line(
-            speaker=names[message.speaker_id],
+            speaker=message.byline(names),
             text=text,
             whispered_to=sorted(names[id_] for id_ in hearers) if message.whisper else None,
             unknown_to=[] if message.whisper else self.unknown_to({*message.witnesses, *told}),

@@ -67,7 +67,7 @@ async def _swipes(view: View, messages: Sequence[Message]) -> list[list[Message]
     rejected = (id_ for ids in siblings for id_ in ids if id_ not in known)
     known |= await timeline.messages(view.db, view.story_id, rejected)
     return [
-        [known[id_] for id_ in ids if known[id_].speaker_id == message.speaker_id]
+        [known[id_] for id_ in ids if known[id_].shares_byline(message)]
         for message, ids in zip(messages, siblings, strict=True)
     ]
 
@@ -83,10 +83,11 @@ def _write(
     speakers.update((each.id, place) for place, each in enumerate(story.characters))
     for message, alternatives in zip(messages, swipes, strict=True):
         line = ChatLine(
-            speaker=speakers[message.speaker_id],
+            speaker="narrator" if message.via else speakers[message.speaker_id],
             alternatives=tuple(each.text for each in alternatives),
             chosen=alternatives.index(message),
             hidden=message.hidden,
         )
         dates = [each.at for each in alternatives]
-        out.write(writer.line(line, dates, message.depth if message.imported else None))
+        number = message.depth if message.imported else None
+        out.write(writer.line(line, dates, number, byline=message.via))

@@ -57,14 +57,14 @@ async def _parts(view: View, sessions: Sequence[Session]) -> AsyncIterator[str]:
 def _passages(story: Story, messages: Sequence[Message], before: Message | None) -> Iterator[str]:
     names = story.names
     for message in messages:
-        speaker = names[message.speaker_id]
+        speaker = message.byline(names)
         if message.whisper:
             # A fork may lack someone who was whispered to from another branch.
             hearers = [
                 names[id_] for id_ in {*message.witnesses} & names.keys() - {message.speaker_id}
             ]
             yield markdown.speaker_label(speaker, sorted(hearers))
-        elif not before or before.whisper or before.speaker_id != message.speaker_id:
+        elif not before or before.whisper or not message.shares_byline(before):
             yield markdown.speaker_label(speaker)
         yield markdown.passage(message.text)
         before = message

@@ -41,12 +41,22 @@ class ChatWriter:
         names = {"user_name": chat.player, "character_name": chat.characters[0]}
         return as_row(names | (original.header if original else {}) | {"chat_metadata": metadata})
 
-    def line(self, line: ChatLine, dates: Sequence[datetime], number: int | None = None) -> bytes:
-        """`dates` are its alternatives'. `number` is its place in the original, and only rises."""
+    def line(
+        self,
+        line: ChatLine,
+        dates: Sequence[datetime],
+        number: int | None = None,
+        *,
+        byline: str | None = None,
+    ) -> bytes:
+        """`dates` are its alternatives'. `number` is its place in the original, and only rises.
+
+        A `byline` is shown in place of its speaker's name.
+        """
         if kept := self._as_it_was(line, number):
             undated = {} if kept[0].at else {"send_date": _date(dates[line.chosen])}
             return as_row(kept[1] | self._renamed(line.speaker, kept[1]) | undated)
-        return as_row(self._fields(line, dates))
+        return as_row(self._fields(line, dates) | ({"name": byline} if byline else {}))
 
     def _as_it_was(self, line: ChatLine, number: int | None) -> tuple[ChatLine, Fields] | None:
         if number is None:

@@ -26,6 +26,8 @@ Aside = Annotated[
 
 EXCERPT_CHARS = 240
 
+Via = Annotated[str | None, Meta(description="The plugin or tool server that wrote it.")]
+
 
 class NewMessage(Body):
     text: str
@@ -68,7 +70,7 @@ class Message(Struct, kw_only=True):
     session: int
     finish: Finish | None
     aside: Annotated[bool, Meta(description="Out of character or a roll, and never remembered.")]
-    via: Annotated[str | None, Meta(description="The plugin or tool server that wrote it.")]
+    via: Via
     roll: Roll | None
     has_reasoning: Annotated[bool, Meta(description="Its `/reasoning` can be read.")]
     findings: Annotated[list[ReplyFinding], Meta(description="What the verifier found in it.")]
@@ -80,6 +82,7 @@ class Excerpt(Struct):
     text: Annotated[str, Meta(description=f"Its first {EXCERPT_CHARS} characters.")]
     at: datetime
     session: int
+    via: Via
 
 
 class Branch(Struct, kw_only=True):
