@@ -46,9 +46,17 @@ def test_a_link_begins_with_the_public_address_where_one_is_set(running):
     assert done.stdout.startswith("https://stories.test/sign-in/")
 
 
-def test_doctor_finds_a_new_install_healthy_and_notes_the_missing_model(running):
-    healthy, checks = doctor(running.home)
+def test_doctor_finds_a_new_install_healthy_whatever_its_own_shell_would_embed_with(
+    running, tmp_path
+):
+    healthy, checks = doctor(
+        running.home,
+        CANONRY_EMBEDDING_MODEL="another",
+        CANONRY_EMBEDDING_URL=f"http://127.0.0.1:{free_port()}/v1",
+        CANONRY_CACHE=tmp_path,
+    )
     assert healthy, checks
+    assert checks["embedding model"]["detail"] == "Xenova/all-MiniLM-L6-v2 is downloaded."
     for name in "home", "disk", "api", "database", "migrations", "redis", "workers":
         assert checks[name]["status"] == "ok"
     assert checks["narrate model"]["status"] == "note"

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 
 DATABASE_URL = "CANONRY_DATABASE_URL"
 REDIS_URL = "CANONRY_REDIS_URL"
+EMBEDDING = (
+    "CANONRY_EMBEDDING_MODEL",
+    "CANONRY_EMBEDDING_URL",
+    "CANONRY_EMBEDDING_KEY",
+    "CANONRY_CACHE",
+)
 
 
 def home_folder(given: str | None) -> Path:
@@ -53,6 +59,17 @@ def find_settings(home: Path) -> "Settings":
         f"Canonry is not running on the home {home}. Start it with `canonry up`, "
         f"name the home that it runs on with --home, or set {unset}.",
     )
+
+
+def running_settings(home: Path) -> "Settings":
+    """As `find_settings`, with the embedding model of the `canonry up` that has that database."""
+    from canonry_engine.settings import Settings
+    from canonry_runtime.home import current_run
+
+    found, run = find_settings(home), current_run(home)
+    if not run or run.database_url != found.database_url:
+        return found
+    return Settings.from_env(environment(home, found.database_url, found.redis_url) | run.embedding)
 
 
 @contextmanager

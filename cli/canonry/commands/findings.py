@@ -13,7 +13,7 @@ from canonry.commands.environment import (
     DATABASE_URL,
     REDIS_URL,
     early_settings,
-    find_settings,
+    running_settings,
     server_url,
 )
 from canonry.commands.options import DEFAULT_HOST
@@ -51,7 +51,7 @@ def examine(home: Path, port: int) -> Iterator[Finding]:
         yield from _at_rest(early, port)
         return
     try:
-        settings = find_settings(home)
+        settings = running_settings(home)
     except Problem as problem:
         yield Finding("server", "note", problem.detail)
         return

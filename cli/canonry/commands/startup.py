@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping
 
 from canonry.commands import errands
-from canonry.commands.environment import DATABASE_URL, REDIS_URL, environment
+from canonry.commands.environment import DATABASE_URL, EMBEDDING, REDIS_URL, environment
 from canonry_domain.problems import Problem
 from canonry_engine.settings import Settings
 from canonry_models.embedding_files import is_downloaded
@@ -31,6 +31,8 @@ def start_all(
     servers = start_servers(supervisor, settings.cache, *outside)
     env = environment(settings.home, servers.database_url, servers.redis_url)
     settings = Settings.from_env(env)
+    supervisor.run.embedding = {name: env.get(name, "") for name in EMBEDDING}
+    supervisor.run.save(supervisor.home)
     sign_in_path = supervisor.finish(supervisor.begin(errands.prepare_database, settings))
     _fetch_embedding_model(supervisor, settings)
     # Before the API, so that a client that waits for /readyz finds the routes in place.

@@ -25,12 +25,14 @@ class Run(msgspec.Struct, kw_only=True):
     url: str | None = None
     database_url: str | None = None
     redis_url: str | None = None
+    embedding: dict[str, str] = {}
+    """The variables that chose its embedding model. One that was not set is empty."""
     socket_link: str | None = None
     children: dict[str, Started] = {}
 
     def save(self, home: Path) -> None:
         draft = home / f"{RUN_FILE}.new"
-        draft.touch(mode=0o600)  # An outside server's URL may hold a password.
+        draft.touch(mode=0o600)  # It may hold an outside server's password or key.
         draft.write_bytes(msgspec.json.encode(self))
         draft.replace(home / RUN_FILE)
 
