@@ -72,12 +72,23 @@ def test_an_entry_is_written_and_tested_and_no_typing_is_lost(page, stack, api):
 
     button(page, "Settings").click()
     page.get_by_label("Find entries by meaning too").uncheck()
+    api.post(f"/lorebooks/{book['id']}/entries", content="It is no clash.")
     button(page, "Save").click()
+    expect(entries).to_contain_text("It is no clash.")
+    button(page, "Settings").click()
+    page.get_by_label("Description").fill("Mine.")
+    api.patch(f"/lorebooks/{book['id']}", description="Theirs.")
+    button(page, "Save").click()
+    expect(page.locator(".form-foot")).to_contain_text("Theirs.")
+    assert api.get(f"/lorebooks/{book['id']}")["description"] == "Theirs."
+    button(page, "Replace it").click()
     expect(entries).to_be_visible()
     choose(page.locator("main"), "Delete")
     button(page, "Restore").click()
     expect(page.get_by_text("“Coast” is back.")).to_be_visible()
-    assert [each["by_meaning"] for each in api.items("/lorebooks")] == [False]
+    assert [(b["by_meaning"], b["description"]) for b in api.items("/lorebooks")] == [
+        (False, "Mine.")
+    ]
 
 
 def test_attached_books_reach_the_prompt_and_the_inspector_says_why(page, stack, api, model):

@@ -98,4 +98,15 @@ def test_a_card_shows_only_its_own_assets_and_is_replaced_and_exported(page, sta
     exported = json.loads(saved(page, heading, "Export as JSON"))["data"]
     assert (exported["character_version"], len(exported["assets"])) == ("1", 2)
     (wren,) = api.items("/characters")
-    assert (wren["lorebook_id"], wren["has_portrait"]) == (None, False)
+    assert (wren["lorebook_id"], wren["has_portrait"], api.items("/lorebooks")) == (None, False, [])
+
+    give(page, lambda: choose(heading, "Replace with a newer card"), newer)
+    expect(heading).to_contain_text("version 2")
+    (own,) = api.items("/lorebooks")
+    bookless = {"wren.png": card_png(character_version="3")}
+    give(page, lambda: choose(heading, "Replace with a newer card"), bookless)
+    expect(heading).to_contain_text("version 3")
+    button(page, "Undo").click()
+    expect(page.get_by_text("The card is as it was.")).to_be_visible()
+    assert [each["id"] for each in api.items("/lorebooks")] == [own["id"]]
+    assert api.items("/characters")[0]["lorebook_id"] == own["id"]

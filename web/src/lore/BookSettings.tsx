@@ -10,7 +10,7 @@ export function BookSettings({ book }: { book: Lorebook }) {
     <EditForm
       name={`lorebook:${book.id}`}
       saved={{ name, description, by_meaning, recursive, scan_depth, token_budget }}
-      onSave={(edits) => editBook(book.id, edits)}
+      onSave={(edits) => editBook(book, edits)}
       onClose={() => closeView("leaf")}
     >
       {({ now, set, field }) => (

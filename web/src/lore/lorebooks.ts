@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { cache } from "../api/cache";
 import { api, ask, askAll, inStory } from "../api/client";
+import type { Problem } from "../api/problem";
 import { save } from "../api/save";
 import type { ListedLorebook, Lorebook, LorebookChange } from "../api/types";
 import { storyKey } from "../story/stories";
@@ -16,11 +17,16 @@ const bookKey = (id: string) => ["lorebook", id];
 export const trialKey = (id: string) => [...LOREBOOKS_KEY, id, "trial"];
 export const ofBook = (id: string) => ({ path: { lorebook_id: id } });
 
+export function readLorebooks(deleted = false) {
+  return askAll((page) =>
+    api.GET("/api/v1/lorebooks", { params: { query: { ...page, deleted } } }),
+  );
+}
+
 export function useLorebooks(deleted = false) {
   return useQuery({
     queryKey: [...LOREBOOKS_KEY, { deleted }],
-    queryFn: () =>
-      askAll((page) => api.GET("/api/v1/lorebooks", { params: { query: { ...page, deleted } } })),
+    queryFn: () => readLorebooks(deleted),
   });
 }
 
@@ -54,9 +60,21 @@ export async function readAgain(id: string): Promise<void> {
   cache.invalidateQueries({ queryKey: LOREBOOKS_KEY });
 }
 
-export async function editBook(id: string, body: LorebookChange): Promise<void> {
-  const edited = await ask(api.PATCH(BOOK, { params: ofBook(id), body }));
-  await showChange(id, () => edited);
+export async function editBook(book: Lorebook, edits: LorebookChange): Promise<void> {
+  const { id, revision } = book;
+  try {
+    const edited = await ask(api.PATCH(BOOK, { params: ofBook(id), body: { ...edits, revision } }));
+    await showChange(id, () => edited);
+  } catch (problem) {
+    if ((problem as Problem).code !== "stale_edit") throw problem;
+    await readAgain(id);
+    // A change to any entry raises the book's revision, and is no reason to refuse these.
+    const newer = cache.getQueryData<Lorebook>(bookKey(id));
+    const touched = Object.keys(edits) as (keyof LorebookChange)[];
+    if (!newer || newer.revision === revision) throw problem;
+    if (touched.some((name) => newer[name] !== book[name])) throw problem;
+    await editBook(newer, edits);
+  }
 }
 
 export async function removeBook({ id, name }: ListedLorebook): Promise<Done> {
