@@ -43,7 +43,8 @@ export function EraseMessage({ story, messageId }: { story: Story; messageId: st
                 Every version of it goes, with all that was learned or retold from it
                 {stories.length > 1 &&
                   `, in ${count(stories.length, "story", "stories")}: ${listedBriefly(stories)}`}
-                . A later message that repeats it stays, until you erase that too.
+                . A later message that repeats it stays, until you erase that too. What you wrote
+                with /remember or in a note goes only with the story.
               </p>
               {pictures > 0 && (
                 <p>
