@@ -41,9 +41,10 @@ async def recall_for(
         if "chapter" in limits:
             reading = await engine.outlines.read(view, withheld)
             chapters = Recallable(reading, before_cut=reading.cuts)
+        lore = await search_lore(engine, view, text) if "lore" in kinds else []
+        # Last, since all that came before was read while the model embedded the text.
         sought = await understand(engine, view, text)
         found = [_result(each) for each in await search(view, sought, withheld, limits, chapters)]
-        lore = await search_lore(engine, view, text) if "lore" in kinds else []
     best = max((each.score for each in found), default=0)
     fired = (Result("lore", v.rule.entry.id, v.text, best + v.score, (v.reason,)) for v in lore)
     return [*fired, *found][:limit]
