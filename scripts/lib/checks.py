@@ -22,10 +22,10 @@ STATIC_CHECKS = (
 # Each pytest process starts servers of its own, and a file's tests share their fixtures.
 # They spend a third of their time waiting, so there are two for each core.
 PROCESSES = min((os.cpu_count() or 1) * 2, 4)
-TESTS = (
-    f"pytest -n={PROCESSES} --dist=loadfile --no-loadscope-reorder "
-    "-m 'not installs and not long' " + shlex.join(sys.argv[1:])
-)
+CHOSEN = shlex.join(["-m", "not installs and not long", *sys.argv[1:]])
+TESTS = f"pytest -n={PROCESSES} --dist=loadfile --no-loadscope-reorder {CHOSEN}"
+# On a first run, each of those processes would compile every module for itself.
+COMPILE = f"pytest --collect-only {CHOSEN} >/dev/null 2>&1"
 
 
 def passes(check: str) -> bool:
@@ -38,7 +38,7 @@ def passes(check: str) -> bool:
 def failures() -> list[str]:
     """The static checks run beside the tests, mostly in the time that those spend waiting."""
     announce(TESTS)
-    with subprocess.Popen(TESTS, shell=True, cwd=ROOT) as tests:
+    with subprocess.Popen(f"{COMPILE}; {TESTS}", shell=True, cwd=ROOT) as tests:
         os.nice(10)
         failed = [check for check in STATIC_CHECKS if not passes(check)]
     return [*failed, TESTS] if tests.returncode else failed

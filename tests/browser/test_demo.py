@@ -1,11 +1,10 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import tour
-from tests.browser.reader import button, choose, faults_of_access, transcript
+from tests.browser.reader import button, choose, faults_of_access, on_both_screens, transcript
 
 
-@pytest.mark.parametrize("screen", [pytest.param("desktop", marks=pytest.mark.long), "phone"])
+@on_both_screens
 def test_with_no_model_the_demo_fills_every_screen_and_axe_finds_nothing(page, stack, api):
     page.goto(stack.url)
     button(page, "Read the demo").click()
