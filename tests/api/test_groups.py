@@ -1,6 +1,8 @@
 """Presence, whispers, grants and who answers."""
 
 from tests.support.facts import extractions, fact, moves, narrations, proposing, scene, thread
+from tests.support.model_server import Fail
+from tests.support.tavern import Line, Tavern
 
 TOLD = "The key is under the altar"
 SECRET = f"{TOLD}. I hold a brass lantern. I promise to guard the crypt."
@@ -94,6 +96,49 @@ def test_every_reply_to_a_whisper_has_its_audience(api, model):
         assert (reply["speaker_id"], reply["whisper"]) == (story["Dara"], True)
         assert set(reply["witnesses"]) == {story["Wren"], story["Dara"]}
     assert story.items("/messages", viewpoint=story["Ana"]) == []
+
+
+def test_a_front_end_that_swipes_or_answers_a_whisper_keeps_its_audience(api, model):
+    story = group(api, model, "Ana", "Dara")
+    tavern = Tavern(story, model, members=("Ana", "Dara")).send("Hello.", "Welcome aboard.")
+    aloud = story.items("/messages", viewpoint=story["Dara"])
+    story.say("I have the key.", audience=[story["Ana"]])
+    tavern.chat.append(Line("Wren", "I have the key."))
+
+    tavern.go_on("Hide the key.").swipe("A key, you say?")
+
+    assert tavern.timeline() == tavern.lines
+    assert story.items("/messages", viewpoint=story["Dara"]) == aloud
+    tavern.send("Onward.", "Aye.")
+    assert story.items("/messages", viewpoint=story["Dara"])[-1]["text"] == "Aye."
+
+
+def test_a_retry_goes_by_the_story_as_it_is_now(api, model):
+    story = group(api, model, "Ana", "Dara")
+
+    def failed(path, **body):
+        model.replies.append(Fail(400, "No."))
+        return f"/turns/{story.refused('POST', path, body)['turn_id']}/retry"
+
+    def hearers():
+        return set(story.items("/messages")[-1]["witnesses"]) - {story["Wren"], "narrator"}
+
+    retry = failed("/turns", text="Well?", speaker_id=story["Ana"])
+    story.present("Dara")
+    assert story.refused("POST", retry)["code"] == "responder_absent"
+    story.present("Ana")
+    story.post(retry)
+    assert hearers() == {story["Ana"]}
+
+    retry = failed(f"/messages/{story.items('/messages')[-1]['id']}/regenerate")
+    story.present("Ana", "Dara")
+    story.post(retry)
+    assert hearers() == {story["Ana"], story["Dara"]}
+
+    reply = story.items("/messages")[-1]
+    retry = failed(f"/messages/{reply['id']}/continue")
+    story.on(reply, "erase")
+    assert story.refused("POST", retry)["code"] == "not_on_timeline"
 
 
 def test_the_one_addressed_answers_and_otherwise_those_present_take_turns(api, model):

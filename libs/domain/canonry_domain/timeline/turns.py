@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 import regex
+from msgspec.structs import replace
 
 from canonry_domain.company.responder import choose_responder
 from canonry_domain.log.event import Event, Recorded
@@ -86,6 +87,16 @@ def continue_reply(story: Story, reply: Message) -> Task:
 def can_retry(story: Story, turn: Turn) -> bool:
     in_place = turn.task.kind != "reply" or turn.task.after_id == story.head_id
     return turn.state == "failed" and turn.id == story.last_turn_id and in_place
+
+
+def retry(before: Moment, task: Task, target: Message | None) -> Task:
+    """`before` is as of `task.after_id`. Who is there may have changed since the task failed."""
+    if target and task.kind == "continue":
+        return continue_reply(before.story, target)
+    witnesses = task.witnesses if task.whisper else before.stamp(task.speaker_id)
+    if not target or task.speaker_id != target.speaker_id:
+        choose_responder(before, task.speaker_id, witnesses, "", None)
+    return replace(task, witnesses=witnesses)
 
 
 def write_reply(

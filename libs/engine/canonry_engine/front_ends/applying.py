@@ -64,14 +64,17 @@ async def apply(scope: Scope, db: Db, aligned: Aligned, *, may_delete: bool) -> 
     if plan.left and target_id:
         view = view.looking(path=await paths.to(db, scope.story_id, plan.left.parent_id))
     before = await view.moment()
+    # A front end cannot whisper, but its chat may end in a whisper that was played in the app.
+    last = plan.left if target_id else await anext(view.newest_first(), None)
+    audience = last.witnesses if last and last.whisper and responder_id in last.witnesses else None
     task = Task(
         kind="regenerate" if target_id else "reply",
         after_id=before.head_id,
         message_id=shown[-1][1].id if said and not target_id else None,
         target_id=target_id,
         speaker_id=responder_id,
-        witnesses=before.stamp(responder_id),
-        whisper=False,
+        witnesses=audience or before.stamp(responder_id),
+        whisper=audience is not None,
     )
     return Applied(task, shown)
 

@@ -97,7 +97,12 @@ async def retry_turn(scope: Scope, failed_id: str) -> Turn:
         view.story.require_no_turn()
         if not turns.can_retry(view.story, failed):
             raise Conflict("nothing_to_retry", "The story has gone on since that turn. Ask anew.")
-        return _Opening(failed.task, feedback=failed.feedback)
+        db, task = view.db, failed.task
+        target = (
+            await timeline.message(db, view.story_id, task.target_id) if task.target_id else None
+        )
+        before = view.looking(path=await paths.to(db, view.story_id, task.after_id))
+        return _Opening(turns.retry(await before.moment(), task, target), feedback=failed.feedback)
 
     return await _begin(scope, opening)
 
