@@ -22,6 +22,7 @@ PARTS = [
     },
 ]
 LINE = "I keep a heron named Pike. I promise to feed the heron. A heron feather lies here."
+TRUSTING = "I trust you with it."
 QUESTION = "What of the heron?"
 
 
@@ -39,12 +40,15 @@ def live_a_day(game, model):
         facts.fact("I keep a heron named Pike", "Wren", "Wren keeps a heron.", "a heron", "owns"),
         facts.thread("I promise to feed the heron", "promise", "Wren will feed the heron."),
         facts.scene("A heron feather lies here", "object", "a heron feather"),
+        *(facts.feeling("I trust you with it", who, "Wren") for who in ("Mira", "Dara")),
     )
     model.on_structured = lambda request: learning(request) | game.extract(request)
     model.on_summary = lambda request: (
         "A heron came." if "heron" in request.text else "Time passed."
     )
     game.play(LINE, ("You pay 9 coins.", change("purse", "coins", -9)), to="Mira")
+    for name in "Mira", "Dara":
+        game.say(TRUSTING, by=name)
     game.post("/memories", text="The heron is lame.")
     game.post("/grants", character_id=game["Mira"])
     for _ in range(4):
@@ -66,6 +70,10 @@ def test_the_players_word_resets_it_at_once_and_deleting_that_undoes_it(game, mo
     ):
         assert text in knowing
     assert "repeats" not in knowing
+    assert {each["from_id"] for each in game.items("/relationships")} == {
+        game["Mira"],
+        game["Dara"],
+    }
 
     exchange = game.turn("I break the hourglass.", "Mira")
     assert not {"heron", "hourglass", "repeats"} & set(game.told.replace(".", " ").split())
@@ -83,6 +91,8 @@ def test_the_players_word_resets_it_at_once_and_deleting_that_undoes_it(game, mo
         [game["Wren"], game["Dara"], "narrator"]
     )
     assert game.scene() == []
+    assert [each["from_id"] for each in game.items("/relationships")] == [game["Dara"]]
+    assert game.items("/relationships", viewpoint=game["Mira"]) == []
     game.assert_rebuilds()
 
     game.remove(exchange["message"])
@@ -185,3 +195,22 @@ def test_a_habit_that_was_learned_in_a_loop_goes_with_it(game, model):
     assert habit.text in game.prompt("Mira", QUESTION)
     game.post("/loop/reset")
     assert habit.text not in game.prompt("Mira", QUESTION)
+
+
+def test_a_loop_that_is_begun_in_mid_story_goes_back_to_there_on_any_branch(api, story, model):
+    halls = [f"hall{chr(97 + n)}x" for n in range(20)]
+    places = (facts.scene(f"We enter {each}", "place", each) for each in ("the inn", *halls))
+    model.on_structured = facts.proposing(*places)
+    story.say("We enter the inn.")
+    early, *_ = [story.say(f"Mile {n}.") for n in range(4)]
+    document = {"type": "free-form", "title": "A test", "premise": "It rains.", "parts": PARTS}
+    story.post("/scenario", scenario_id=api.post("/scenarios", **document)["id"])
+
+    story.on(early, "alternatives", text=" ".join(f"We enter {each}." for each in halls))
+    story.settle()
+    assert story.scene() == halls[-1:]
+    story.post("/loop/reset")
+
+    assert story.scene() == ["the inn"]
+    heard = story.items("/messages", viewpoint=story["Mira"])
+    assert [each["text"] for each in heard] == ["We enter the inn."]

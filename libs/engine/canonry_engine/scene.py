@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from canonry_domain.log.event import Event
+from canonry_domain.log.record import Placed
 from canonry_domain.memory.knowledge import Withheld
 from canonry_domain.scene.events import SCENE_EDITS, SceneChanged, SceneEdited, changes_of
 from canonry_domain.scene.item import SceneItem
@@ -21,8 +22,14 @@ from canonry_store import memory
 from canonry_store.view import View
 
 
+async def last_changes(view: View, limit: int) -> list[Placed[SceneChanged]]:
+    """Of each kind. Loops that are over must not push out the scene that a reset goes back to."""
+    over = view.lens.loops.past() if view.lens.loops else range(0)
+    return await view.newest(SceneChanged, list(map(changes_of, KINDS)), limit, but_at=over)
+
+
 async def read_scene(view: View, withheld: Withheld | None = None) -> list[InScene]:
-    changes = await view.newest(SceneChanged, list(map(changes_of, KINDS)), CHANGES_KEPT_A_KIND)
+    changes = await last_changes(view, CHANGES_KEPT_A_KIND)
     edits = await view.holding(SceneEdited, SCENE_EDITS)
     if withheld is None:
         withheld = await memory.withheld(view) if changes else {}

@@ -15,7 +15,7 @@ from canonry_domain.timeline.events import FRESH_SESSIONS, IDLE_SESSIONS, Sessio
 from canonry_domain.timeline.lens import Lens, Loops, Path
 from canonry_domain.timeline.message import Message, Spoken
 from canonry_domain.timeline.moment import TAIL_MESSAGES, Moment, on_this_path
-from canonry_domain.world.events import RESETS
+from canonry_domain.world.events import RESETS, SCENARIO
 from canonry_store import paths, records, routes
 from canonry_store.database import Db
 from canonry_store.log.tables import MESSAGES
@@ -164,13 +164,18 @@ class View:
         on_path = {row["id"] for row in await self.db.fetch(query, self.story_id, *args)}
         return [on_this_path(each, on_path) for each in found]
 
-    async def newest(self, kind: type[E], abouts: Sequence[str], limit: int) -> list[Placed[E]]:
+    async def newest(
+        self, kind: type[E], abouts: Sequence[str], limit: int, *, but_at: range = range(0)
+    ) -> list[Placed[E]]:
         """For each thing, the last records derived from the messages that the viewers know."""
         args = Arguments()
+        apart = (
+            f"position NOT BETWEEN {args(but_at[0])} AND {args(but_at[-1])}" if but_at else "true"
+        )
         condition = f"""
             id = ANY(ARRAY(SELECT last.id FROM unnest({args(abouts)}::text[]) wanted, LATERAL (
                 SELECT id FROM records r WHERE story_id = $1 AND about = wanted
-                AND {self.sees(args)}
+                AND {apart} AND {self.sees(args)}
                 ORDER BY position DESC, version DESC LIMIT {args(limit)}
             ) last))
         """
@@ -210,6 +215,19 @@ class View:
         changes = await self._latest(CompanyChanged, COMPANY, present=character_id)
         return changes[0].event.among(self.story.people).company if changes else None
 
+    async def before_the_scenario(self) -> int:
+        """How many of the path's messages came before it: fewer, on a branch that parts earlier."""
+        if not (most := self.story.scenario.after_depth if self.story.scenario else 0):
+            return 0
+        args = Arguments()
+        query = f"""
+            SELECT depth FROM messages WHERE story_id = $1 AND depth <= {args(most)}
+            AND {self.on_path(args)} AND born < (
+                SELECT version FROM records WHERE story_id = $1 AND about = {args(SCENARIO)}
+            ) ORDER BY depth DESC LIMIT 1
+        """
+        return int(await self.db.fetchval(query, self.story_id, *args) or 0)
+
     def on_path(self, args: Arguments) -> str:
         path = self.lens.path
         shared = f"on_path AND depth <= {args(path.shared_depth)}"
@@ -243,9 +261,10 @@ class View:
         remembering = frozenset(
             {story.persona.id, NARRATOR_ID, *story.playing(playing.remembered_by)}
         )
-        resets = tuple(await self.holding(Recorded, RESETS))
-        loops = Loops(after_depth=playing.after_depth, resets=resets, remembering=remembering)
-        return loops if resets else None
+        if not (resets := tuple(await self.holding(Recorded, RESETS))):
+            return None
+        after_depth = await self.before_the_scenario()
+        return Loops(after_depth=after_depth, resets=resets, remembering=remembering)
 
     def _between(self, args: Arguments, first_depth: int, last_depth: int) -> str:
         depths = f"depth BETWEEN {args(first_depth)} AND {args(last_depth)}"

@@ -58,7 +58,9 @@ def relationships_of(
     pairs: defaultdict[tuple[str, str], list[Placed[AboutRelationship]]] = defaultdict(list)
     for each in sorted(records, key=lambda each: (each.position, each.record.version)):
         own = lens.sees_into(each.event.from_id)
-        if own and lens.path.holds(each) and not each.rests_on(withheld):
+        # What a reset takes from someone no longer moves them. What the player set stays.
+        felt = not each.source or each.event.from_id in lens.hearers(each)
+        if own and felt and lens.path.holds(each) and not each.rests_on(withheld):
             pairs[each.event.from_id, each.event.to_id].append(each)
     return [Relationship(*pair, steps) for pair, steps in pairs.items()]
 

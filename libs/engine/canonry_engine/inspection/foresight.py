@@ -11,11 +11,12 @@ from canonry_domain.log.event import Entry, Event
 from canonry_domain.log.record import Placed
 from canonry_domain.memory.events import AboutMemory
 from canonry_domain.memory.knowledge import Knowledge, know
-from canonry_domain.scene.events import SCENE_EDITS, SceneChanged, SceneEdited, changes_of
-from canonry_domain.scene.scene import CHANGES_KEPT_A_KIND, KINDS, InScene, scene_of
+from canonry_domain.scene.events import SCENE_EDITS, SceneChanged, SceneEdited
+from canonry_domain.scene.scene import CHANGES_KEPT_A_KIND, InScene, scene_of
 from canonry_domain.threads.events import THREADS, AboutThread
 from canonry_domain.threads.thread import Thread, threads_of
 from canonry_domain.timeline.lens import Lens
+from canonry_engine.scene import last_changes
 from canonry_engine.scope import Scope
 from canonry_store import memory, records
 from canonry_store.log.projection import foresee
@@ -68,8 +69,7 @@ class Foresight:
         view, changed_ids = self.view, list(self.prospect.rows.messages)
         # For each change that goes, an older one comes back into those that are kept.
         going = await records.derived_from(view.db, view.story_id, changed_ids)
-        limit = CHANGES_KEPT_A_KIND + len(going)
-        changes = await view.newest(SceneChanged, list(map(changes_of, KINDS)), limit)
+        changes = await last_changes(view, CHANGES_KEPT_A_KIND + len(going))
         edits = await view.holding(SceneEdited, SCENE_EDITS)
         would_be = self.prospect.of(changes, SceneChanged)
         return (

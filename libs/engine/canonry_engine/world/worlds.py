@@ -102,10 +102,10 @@ async def _records(
     view: View, scenario: Scenario
 ) -> tuple[list[tuple[int, int]], list[Placed[Recorded]]]:
     """Where the changes stand, and all the rest."""
-    lens, after_depth = view.lens, require_scenario(view.story).after_depth
+    lens = view.lens
     acts = await view.holding(Recorded, WORLD_ACTS, *(each.id for each in scenario.secrets))
     others = [each for each in acts if each.event.anchor and lens.sees(each)]
-    first = after_depth if scenario.loop else 0
+    first = await view.before_the_scenario() if scenario.loop else 0
     # Whoever remembers feels a reset, wherever they were. The rest begin after the last.
     if lens.loops and lens.remembers(*lens.viewers):
         others += lens.loops.resets
