@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.facts import gone, narrations, proposing, scene, thread
+from tests.support.facts import fact, gone, narrations, proposing, scene, thread
 from tests.support.prose import filler
 
 DEBT = "Wren will repay Mira by the new moon."
@@ -114,11 +114,19 @@ def test_a_scene_keeps_the_last_twenty_changes_of_each_kind(story, model):
     model.on_structured = proposing(
         scene("We enter the vault", "place", "the vault"),
         *(scene(f"Here is {thing}", "object", thing) for thing in things),
+        scene("I keep a heron", "object", "a heron"),
+        fact("I keep a heron", "Wren", "Wren keeps a heron.", "a heron", "owns"),
     )
+    story.put("/scene", items=[{"kind": "object", "value": "a sword"}])
     story.say("We enter the vault.")
     story.say(" ".join(f"Here is {thing}." for thing in things))
     story.settle()
     assert story.scene() == ["the vault", *things[2:]]
+
+    story.say("I keep a heron.")
+    story.settle()
+    story.rule(story.memory("heron"), "forget")
+    assert story.scene() == ["the vault", *things[3:]]
 
 
 def test_changes_that_a_character_did_not_witness_push_nothing_out_of_their_scene(api, model):

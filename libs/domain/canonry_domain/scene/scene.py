@@ -50,10 +50,12 @@ def scene_of(
         for placed in filter(lens.sees, records)
         if not lens.loops or lens.loops.outlasts(placed)
         for change in _changes(placed, lens)
-        if change.gone or not placed.rests_on(withheld)
     ]
     scene: dict[tuple[str, ...], InScene] = {}
+    # What is withheld still counts as a change, or forgetting it would bring back what had faded.
     for change in _recent(changes):
+        if not change.gone and change.placed.rests_on(withheld):
+            continue
         item, old = change.item, scene.get(change.item.key)
         moved = item.kind == "place" and old and normal(old.item.value) != normal(item.value)
         # The player gives the whole scene, so what they kept is meant to stay.
