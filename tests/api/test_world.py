@@ -172,12 +172,17 @@ def test_choices_follow_the_timeline_and_the_picked_one_leaves_its_consequence(g
     assert game.refused("POST", "/turns", {"choice_id": choices[0]["id"]})["status"] == 404
     game.on(reply, "select")
 
-    picked = game.post("/turns", choice_id=choices[0]["id"])["message"]
-    assert picked["text"] == "I board."
+    picked = game.post("/turns", choice_id=choices[0]["id"])
+    assert picked["message"]["text"] == "I board."
     assert "will want paying" in game.told
     assert "fever" not in game.told
-    game.remove(picked)
+    game.remove(picked["message"])
     assert game.entries("fates") == {}
+
+    game.remove(picked["reply"])
+    assert game.get("/choices")["items"] == choices
+    game.edit(reply, "The bank is empty.")
+    assert game.get("/choices")["items"] == []
 
 
 def test_a_storytellers_directions_are_never_evidence(game, model):

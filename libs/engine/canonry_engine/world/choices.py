@@ -111,6 +111,8 @@ async def _last(view: View) -> Message | None:
 
 
 async def _on_offer(view: View) -> Placed[ChoicesOffered] | None:
-    last = await _last(view)
-    offers = await view.holding(ChoicesOffered, choices_after(last.id)) if last else []
-    return offers[-1] if offers else None
+    """Choices answer the whole of the last message, so they end when it is edited or continued."""
+    if not (last := await _last(view)):
+        return None
+    offers = await view.holding(ChoicesOffered, choices_after(last.id))
+    return next((each for each in offers[::-1] if last.source in each.event.sources), None)
