@@ -374,6 +374,20 @@ def test_acts_made_after_a_reply_do_not_outrank_or_reach_into_a_fork_from_before
     assert [m["text"] for m in fork.items("/messages", viewpoint=story["Dara"])] == ["Hello."]
 
 
+def test_a_fork_of_a_fork_has_no_past_name_of_someone_who_joined_later(api, story):
+    first = story.say("One.")
+    story.say("Two.")
+    story.join("Bram")
+    api.patch(f"/characters/{story['Bram']}", name="Oren")
+    fork = story.fork(first)
+    api.patch(f"/characters/{story['Bram']}", name="Vex")
+    fork.post("/cast", character_id=story["Bram"])
+
+    again = fork.fork(fork.say("Three."))
+
+    assert again.prompt("Mira", "Well?") == fork.prompt("Mira", "Well?")
+
+
 def test_someone_who_joined_on_another_branch_cannot_speak_on_this_one(story):
     reply = story.turn("One.")["reply"]
     story.say("Two.")

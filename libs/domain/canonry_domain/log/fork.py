@@ -57,22 +57,16 @@ def fork(log: Sequence[Event], path: Collection[str], point: ForkPoint, title: s
 def _revised_once_joined(events: Sequence[Event]) -> Iterator[Event]:
     """Revisions keep their place, since a scenario's roles go by the names of the moment.
 
-    Only one made before its person joined this path has to wait for them.
+    One made before its person joined this path stays behind: whoever joins brings their latest.
     """
     joined: set[str] = set()
-    waiting: list[PersonRevised] = []
     for event in events:
         if isinstance(event, StoryCreated):
             joined.add(event.persona.id)
         if isinstance(event, CompanyChanged):
             joined.update(member.id for member in event.cast)
-        if isinstance(event, PersonRevised):
-            waiting.append(event)
-        else:
+        if not isinstance(event, PersonRevised) or event.person.id in joined:
             yield event
-        yield from (each for each in waiting if each.person.id in joined)
-        waiting = [each for each in waiting if each.person.id not in joined]
-    yield from waiting
 
 
 def _score_alone(
