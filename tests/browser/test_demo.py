@@ -3,6 +3,10 @@ from playwright.sync_api import expect
 from tests.browser import tour
 from tests.browser.reader import button, choose, faults_of_access, on_both_screens, transcript
 
+TIMES_THAT_TOUCH = """labels => labels.filter((each) => each.nextSibling?.tagName === "text"
+    && each.getBoundingClientRect().right > each.nextSibling.getBoundingClientRect().left
+).map((each) => each.textContent)"""
+
 
 @on_both_screens
 def test_with_no_model_the_demo_fills_every_screen_and_axe_finds_nothing(page, stack, api):
@@ -15,6 +19,7 @@ def test_with_no_model_the_demo_fills_every_screen_and_axe_finds_nothing(page, s
     for name, screen in (tour.screens(story) | tour.lore_screens(api, story)).items():
         tour.visit(page, *screen)
         faults[name] = faults_of_access(page)
+        faults[name] += page.locator(".chart > svg > text").evaluate_all(TIMES_THAT_TOUCH)
     assert {name: found for name, found in faults.items() if found} == {}
 
     tour.visit(page, f"/stories/{story.id}", "Crew go free")

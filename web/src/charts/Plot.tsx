@@ -18,6 +18,7 @@ export const HOUR_MS = 3_600_000;
 
 const EDGE = { top: 8, right: 8, bottom: 24, left: 40 };
 const PIXELS_A_TICK = 110;
+const PIXELS_A_LABEL = 56;
 
 /** A key and two labelled axes, for any figures over time. */
 export function Plot({ label, unit, keys, times, values, children }: Props) {
@@ -45,13 +46,8 @@ export function Plot({ label, unit, keys, times, values, children }: Props) {
                 </text>
               </g>
             ))}
-            {x.ticks(width / PIXELS_A_TICK).map((at) => (
-              <text
-                key={at.getTime()}
-                x={x(at)}
-                y={height - 6}
-                textAnchor={width - x(at) < PIXELS_A_TICK / 3 ? "end" : "middle"}
-              >
+            {ticksWithRoom(x, width).map((at) => (
+              <text key={at.getTime()} x={x(at)} y={height - 6} textAnchor="middle">
                 {timeTick(at, times[1] - times[0])}
               </text>
             ))}
@@ -61,6 +57,17 @@ export function Plot({ label, unit, keys, times, values, children }: Props) {
       </svg>
     </figure>
   );
+}
+
+/** Steps of days start afresh with each month, so two ticks can stand too close for their labels. */
+function ticksWithRoom(x: Scales["x"], width: number): Date[] {
+  const kept: Date[] = [];
+  for (const at of x.ticks(width / PIXELS_A_TICK)) {
+    const last = kept.at(-1);
+    const isCrowded = last !== undefined && x(at) - x(last) < PIXELS_A_LABEL;
+    if (!isCrowded && x(at) + PIXELS_A_LABEL / 2 <= width) kept.push(at);
+  }
+  return kept;
 }
 
 function timeTick(at: Date, spanMs: number): string {
