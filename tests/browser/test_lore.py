@@ -18,7 +18,8 @@ def pick(page, label, name):
 
 def test_an_entry_is_written_and_tested_and_no_typing_is_lost(page, stack, api):
     story = api.story("Mira", "Dara")
-    page.goto(f"{stack.url}/lorebooks")
+    page.goto(f"{stack.url}/lorebooks/none")
+    page.get_by_role("link", name="Back to your lorebooks").click()
     button(page, "New lorebook").click()
     page.keyboard.type("Coast\n")
     button(page, "New entry").click()

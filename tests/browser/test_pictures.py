@@ -10,7 +10,9 @@ from tests.support.picture_server import Raw
 def test_a_service_is_connected_and_draws_a_message_and_a_portrait(page, stack, api, story, easel):
     story.say("Mira lifts the lamp.")
     story.say("The night goes on.")
-    page.goto(f"{stack.url}/settings")
+    page.goto(f"{stack.url}/stories/{story.id}")
+    choose(page.get_by_role("article").first, "Picture this")
+    page.get_by_role("link", name="Connect one").click()
     settings = page.get_by_role("region", name="Pictures")
     button(settings, "Add a picture service").click()
     key = settings.get_by_role("textbox", name="API key")

@@ -27,7 +27,7 @@ export function CharacterPage({ id }: { id: string }) {
   const stories = useFoundStories({ character_id: id, limit: STORIES_SHOWN });
   return (
     <Page title={character.data?.name ?? "Character"}>
-      <Loaded query={character}>
+      <Loaded query={character} wayOut={{ href: "/characters", label: "Back to your characters" }}>
         {(found) => (
           <>
             <Heading character={found} />

@@ -27,7 +27,7 @@ export default function EditCharacterPage({ id }: { id: string }) {
   const close = () => navigate(`/characters/${id}`, { replace: true });
   return (
     <Page title="Edit a character">
-      <Loaded query={character}>
+      <Loaded query={character} wayOut={{ href: "/characters", label: "Back to your characters" }}>
         {(person) => (
           <div className="stack">
             <div className="stack tight">

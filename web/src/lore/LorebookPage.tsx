@@ -23,7 +23,9 @@ export default function LorebookPage({ id }: { id: string }) {
   const book = useLorebook(id);
   return (
     <Page title={book.data?.name ?? "Lorebook"}>
-      <Loaded query={book}>{(found) => <Editor book={found} />}</Loaded>
+      <Loaded query={book} wayOut={{ href: "/lorebooks", label: "Back to your lorebooks" }}>
+        {(found) => <Editor book={found} />}
+      </Loaded>
     </Page>
   );
 }

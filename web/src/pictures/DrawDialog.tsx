@@ -10,6 +10,7 @@ import { useKeptEdit } from "../ui/useKeptEdit";
 import { changeView, useView } from "../ui/useView";
 import { PromptField } from "./PromptField";
 import { ofPicture, refreshPictures, usePictures } from "./pictures";
+import { useWayToConnect } from "./useWayToConnect";
 
 const MESSAGE = "/api/v1/stories/{story_id}/messages/{message_id}";
 
@@ -22,9 +23,10 @@ export default function DrawDialog({ story, messageId }: { story: Story; message
       ask(api.GET(`${MESSAGE}/picture-prompt`, { params: ofMessage(story.id, messageId) })),
     gcTime: 0,
   });
+  const wayOut = useWayToConnect(preview.error);
   return (
     <ViewDialog title="A picture of this moment" part="draw">
-      <Loaded query={preview}>
+      <Loaded query={preview} wayOut={wayOut}>
         {(found) => (
           <Order storyId={story.id} messageId={messageId} preview={found} failed={failed} />
         )}

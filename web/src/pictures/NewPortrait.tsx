@@ -10,6 +10,7 @@ import { Loaded } from "../ui/Loaded";
 import { ProblemNote } from "../ui/ProblemNote";
 import { useKeptEdit } from "../ui/useKeptEdit";
 import { PromptField } from "./PromptField";
+import { useWayToConnect } from "./useWayToConnect";
 import "./pictures.css";
 
 const ROUTE = "/api/v1/characters/{character_id}/new-portrait";
@@ -24,9 +25,10 @@ export default function NewPortrait({ character, onClose }: Props) {
     queryFn: () => ask(api.GET(`${ROUTE}/prompt`, { params })),
     gcTime: 0,
   });
+  const wayOut = useWayToConnect(preview.error);
   return createPortal(
     <TitledDialog title="Generate a portrait" onClose={onClose}>
-      <Loaded query={preview}>
+      <Loaded query={preview} wayOut={wayOut}>
         {(found) => <Sitting character={character} onClose={onClose} preview={found} />}
       </Loaded>
     </TitledDialog>,

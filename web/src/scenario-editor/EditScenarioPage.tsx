@@ -11,7 +11,9 @@ export default function EditScenarioPage({ id }: { id: string }) {
   const scenario = useScenario(id);
   return (
     <Page title={`Edit ${scenario.data?.title ?? "a scenario"}`}>
-      <Loaded query={scenario}>{(blanked) => <Warned blanked={blanked} />}</Loaded>
+      <Loaded query={scenario} wayOut={{ href: "/scenarios", label: "Back to your scenarios" }}>
+        {(blanked) => <Warned blanked={blanked} />}
+      </Loaded>
     </Page>
   );
 }
