@@ -72,12 +72,13 @@ def test_a_parent_adds_a_child_who_plays_an_assigned_story_and_is_offered_nothin
 def test_erasing_says_what_goes_and_what_backups_keep(page, stack, story, model):
     said = "I keep a heron"
     model.on_structured = proposing(fact(said, "Wren", "Wren keeps a heron.", "a heron"))
-    story.say(f"{said}.")
+    story.say(f"*Softly.* {said}.")
     story.settle()
     page.goto(f"{stack.url}/stories/{story.id}")
 
     choose(page.locator("article").first, "Erase for good…")
     asking = page.get_by_role("dialog")
+    expect(asking).to_contain_text(f"Softly. {said}.")
     asking.get_by_text("1 thing goes with it").click()
     expect(asking).to_contain_text("Wren keeps a heron.")
     expect(asking).to_contain_text("Earlier backups keep the text")

@@ -33,8 +33,8 @@ export default function DashboardPage() {
   return (
     <Page title="Dashboard" wide>
       <div className="stack">
-        <div className="row">
-          <h1 className="grow dashboard-title">Dashboard</h1>
+        <div className="row dashboard-heading">
+          <h1 className="grow">Dashboard</h1>
           <Choices
             label="Period"
             labelHidden

@@ -3,6 +3,7 @@ import { cache } from "../api/cache";
 import { api, ask, ofMessage } from "../api/client";
 import type { Story } from "../api/types";
 import { refreshLibrary } from "../library/library";
+import { withoutMarkup } from "../memory/Quote";
 import { useMessage } from "../story/timeline";
 import { Loaded } from "../ui/Loaded";
 import { closeView } from "../ui/useView";
@@ -32,7 +33,7 @@ export function EraseMessage({ story, messageId }: { story: Story; messageId: st
       onClose={() => closeView("erase")}
     >
       <p className="few-lines quiet" dir="auto">
-        {message?.text}
+        {message && withoutMarkup(message.text)}
       </p>
       <Loaded query={review}>
         {({ stories, lost, pictures }) => {

@@ -42,7 +42,8 @@ function ChooseFolder() {
     <>
       <p>
         Bring your characters, lorebooks, personas, groups and chats, linked as they were. Zip{" "}
-        <code>data/default-user</code> in SillyTavern’s folder, or use its <b>Download Backup</b>.
+        <code className="unbroken">data/default-user</code> in SillyTavern’s folder, or use its{" "}
+        <b>Download Backup</b>.
       </p>
       <div className="drop-zone">
         <ImportProgress>

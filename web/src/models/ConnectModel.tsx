@@ -130,7 +130,7 @@ export function ConnectModel({ onDone, onSkip, eager, providerOnly }: Props) {
       {providers.data?.length === 0 && !models && (
         <p className="quiet small">
           No server? Canonry can run a model on this machine: start it with{" "}
-          <code>--local-model llama3.1:8b</code>.
+          <code className="unbroken">--local-model llama3.1:8b</code>.
         </p>
       )}
     </Form>
