@@ -116,7 +116,7 @@ function RightsFields({ rights, onChange }: { rights: Rights; onChange: (to: Rig
       </div>
       <div className="stack tight">
         <Choices
-          label="Highest rating"
+          label="Rating cap"
           options={(isChild ? CHILDS_CAPS : ratingsUpTo("Unrated")).map((value) => ({
             value,
             label: value,

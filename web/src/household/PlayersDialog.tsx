@@ -34,8 +34,8 @@ export function PlayersDialog({ story }: { story: Story }) {
   return (
     <ViewDialog title="Who plays it">
       <p className="quiet small">
-        They can read all of it, and play as <bdi>{story.persona.name}</bdi>. It then keeps within
-        the strictest cap among you.
+        Those whom you choose can read the whole story, and play as <bdi>{story.persona.name}</bdi>.
+        It then keeps within the strictest rating cap among you.
       </p>
       <Loaded query={players}>
         {(all) =>

@@ -24,7 +24,7 @@ export function BookSettings({ book }: { book: Lorebook }) {
           />
           <Check
             label="Find entries by meaning too"
-            hint="A line about the same thing fires an entry, though it has none of its keys. An entry with a pattern or second keys fires by key alone."
+            hint="A line about the same thing fires an entry, though it has none of its keys. An entry with a pattern or secondary keys fires by key alone."
             checked={now.by_meaning}
             onChange={(by_meaning) => set({ by_meaning })}
           />

@@ -78,7 +78,7 @@ function Matching(editing: Editing) {
   return (
     <>
       <ListField
-        label="Second keys"
+        label="Secondary keys"
         hint="A further test, once a key has been found."
         {...value("secondary_keys")}
       />

@@ -3,11 +3,11 @@
 import type { EntryFields } from "../api/types";
 
 export const LOGICS: Record<EntryFields["logic"] | "ignored", string> = {
-  any: "Any second key is there too",
-  all: "All the second keys are there too",
-  none: "No second key is there",
-  not_all: "Some second key is missing",
-  ignored: "A key is there: ignore the second keys",
+  any: "Any secondary key is there too",
+  all: "All the secondary keys are there too",
+  none: "No secondary key is there",
+  not_all: "Some secondary key is missing",
+  ignored: "A key is there: ignore the secondary keys",
 };
 
 export const SCANNED: Record<EntryFields["also_scans"][number], string> = {

@@ -96,7 +96,7 @@ function Options({ story }: { story: Story }) {
       <Field
         label="Style"
         name="style"
-        hint="Every prompt in this story begins with it."
+        hint="Every picture’s prompt in this story begins with it."
         placeholder="A painted book illustration"
         maxLength={300}
         defaultValue={style}

@@ -23,7 +23,7 @@ export function Limits() {
     <section className="stack tight" aria-label="Limits">
       <div>
         <h2>Limits</h2>
-        <p className="quiet">Past one, you are told which. Nothing is cut silently.</p>
+        <p className="quiet">Nothing is cut silently: if you pass a limit, you are told which.</p>
       </div>
       <details>
         <summary>Every limit</summary>

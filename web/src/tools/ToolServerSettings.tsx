@@ -18,8 +18,8 @@ export default function ToolServerSettings() {
       <div>
         <h2>Tool servers</h2>
         <p className="quiet">
-          An MCP server gives characters tools to call, and stories resources to recall. None is
-          used until a story’s owner allows it, under Story settings in that story’s menu.
+          An MCP server offers tools for characters to call, and resources for a story to recall.
+          None is used until a story’s owner allows it, under Story settings in that story’s menu.
         </p>
       </div>
       <Loaded query={useToolServers()}>
