@@ -48,7 +48,8 @@ def set_up(*pins: str) -> None:
             announce("Building the web app and installing Canonry")
             options = ("--quiet", "--no-index", "--no-build-isolation", "--editable", ".")
             advice = "If it lacks a package that pyproject.toml names, run scripts/lock."
-            _install({"project": digest}, *options, advice=advice)
+            _install(["project"], *options, advice=advice)
+            _stamp("project", digest)
 
 
 def create(folder: Path) -> None:
@@ -77,8 +78,10 @@ def _install_pins(names: Iterable[str]) -> None:
         files = [f"requirements/{name}.txt" for name in stale]
         announce(f"Downloading the Python packages in {', '.join(files)}")
         with tempfile.TemporaryDirectory() as folder:
-            packages = _download(files, Path(folder))
-            _install(stale, "--quiet", "--no-deps", *packages, advice=ONLINE)
+            if packages := _download(files, Path(folder)):
+                _install(stale, "--quiet", "--no-deps", *packages, advice=ONLINE)
+        for name, digest in stale.items():
+            _stamp(name, digest)
 
 
 def _download(files: Iterable[str], folder: Path) -> list[str]:
@@ -97,7 +100,7 @@ def _download(files: Iterable[str], folder: Path) -> list[str]:
     return [str(file) for file in folder.iterdir() if file.suffix != ".txt"]
 
 
-def _install(steps: dict[str, str], *options: str, advice: str) -> None:
+def _install(steps: Iterable[str], *options: str, advice: str) -> None:
     # A pip that is killed can leave half a package that looks whole, so the next run starts over.
     # One that gives up by itself has rolled back, and what was installed before still works.
     _stamp("venv", "")
@@ -109,8 +112,6 @@ def _install(steps: dict[str, str], *options: str, advice: str) -> None:
         _stamp("venv", _place())
         raise
     _stamp("venv", _place())
-    for step, digest in steps.items():
-        _stamp(step, digest)
 
 
 @contextmanager
