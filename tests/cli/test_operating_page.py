@@ -30,6 +30,12 @@ def test_the_page_lists_every_command_with_its_options():
         assert set(re.findall(r"--[\w-]+", row.split(" | ")[0])) == options - {"--home"}
 
 
+def test_the_help_cuts_no_summary_short():
+    command = typer.main.get_command(app)
+    listed = command.get_help(command.context_class(command, terminal_width=78))
+    assert re.findall(r"(?m)^ +(\w+) .*\.\.\.$", listed) == []
+
+
 def test_the_tests_that_the_page_names_exist():
     root = Path(__file__).parents[1]
     sources = "".join(path.read_text() for path in root.rglob("test_*.py"))

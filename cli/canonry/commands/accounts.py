@@ -44,7 +44,10 @@ def password(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Set a new password, which is asked for or read from stdin, and sign its browsers out."""
+    """Set an account's password, and sign its browsers out.
+
+    The password is asked for, or read from stdin.
+    """
     settings = find_settings(home_folder(home))
     if sys.stdin.isatty():
         new = typer.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)

@@ -23,7 +23,10 @@ def import_files(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Import cards, lorebooks, chats, scenarios, archives, or SillyTavern's whole data folder."""
+    """Import files, or SillyTavern's whole data folder.
+
+    A file may be a card, a lorebook, a chat, a scenario or an archive.
+    """
     from canonry.commands.batch import Batch
     from canonry.commands.server import connect
 

@@ -19,7 +19,7 @@ app = typer.Typer(rich_markup_mode=None)
 
 @app.callback(invoke_without_command=True)
 def mcp(context: typer.Context, home: Home = None) -> None:
-    """Serve MCP over stdio, so that an agent can use the running server.
+    """Let an agent use the running server, by MCP over stdio.
 
     It acts as the first admin, unless CANONRY_TOKEN has another account's token.
     """

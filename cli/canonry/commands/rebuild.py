@@ -11,7 +11,7 @@ from canonry_domain.text import counted
 def rebuild(
     story: SomeStory = None, every: All = False, home: Home = None, as_json: Json = False
 ) -> None:
-    """Make a story's projections again from its log, and repair any that differ."""
+    """Check a story against its log, and repair what differs."""
     from canonry.client import CanonryError, Unreachable
     from canonry.commands.columns import line
     from canonry.commands.progress import a_bar

@@ -38,7 +38,7 @@ def replay(
     as_json: Json = False,
     **typed: str | None,
 ) -> None:
-    """Show what another policy would have made canon, and done to skills.
+    """Show what another policy would have done to canon and skills.
 
     VALUES is one number or, for a sweep, a list (1,2,5) or a range (1..5, or 0..1:0.25).
     """

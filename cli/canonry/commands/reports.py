@@ -63,7 +63,7 @@ def handoff(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Write what another model or a game master needs to take over a story."""
+    """Brief another model or a game master to take over a story."""
     from canonry.commands.server import connect
     from canonry.commands.stories import find_person, find_session, find_story
 
