@@ -88,9 +88,18 @@ def test_a_story_and_its_fork_come_across_with_their_digests_and_no_model_call(a
     model.on_structured = proposing(fact(owns, "Wren", "Wren keeps a heron.", "a heron", "owns"))
     story.on(story.turn(f"{owns}.")["reply"], "regenerate")
     story.post("/sessions")
-    last = story.turn("Good morning.")["reply"]
+    story.turn("Good morning.")
+    # Mira's roll-up of four cuts retells only two, so a fork that ends there has it.
+    last = story.say("I go.")
+    story.present()
+    for _ in range(2):
+        story.post("/sessions")
+        story.say("I walk alone.")
+    story.post("/sessions")
     story.settle()
+    story.present("Mira")
     fork, other = story.fork(last), api.user("Other")
+    fork.present("Mira")
     fork.settle()
     calls = len(model.requests)
     for each in story, fork:

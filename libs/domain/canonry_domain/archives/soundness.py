@@ -4,6 +4,7 @@ from canonry_domain.archives.references import Revisions, books_in
 from canonry_domain.archives.tree import Move, Tree
 from canonry_domain.archives.values import Unsound, check_settings, check_structure, require
 from canonry_domain.chapters.events import AboutChapter, RecapWritten
+from canonry_domain.chapters.spans import FAN
 from canonry_domain.company.decide import MAX_CAST
 from canonry_domain.company.events import CompanyChanged
 from canonry_domain.extraction.events import ExchangeExtracted
@@ -114,7 +115,9 @@ class LogCheck:
                 depth = self._tree.node(event.message_id).depth
                 require(event.anchor and event.position == depth, "its anchor is out of place")
             case AboutChapter(span=span):
-                within = span.start < span.end <= self._tree.last_cut + 1
+                # A roll-up for someone who missed its last cuts is in a fork that lacks them.
+                cuts = self._tree.last_cut + 1
+                within = span.start < min(cuts, span.end) and span.end <= FAN * cuts
                 require(within, "its span is not in the story")
                 require(0 <= event.text.key < 2**63, "`key` is out of range")
             case ScenarioStarted():
