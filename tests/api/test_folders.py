@@ -18,6 +18,7 @@ from tests.support.folders import (
     zipped,
 )
 from tests.support.stack import dump_of
+from tests.support.waiting import wait_until
 
 MIRA, FERRIES = "characters/Mira.png", "worlds/Ferries.json"
 
@@ -173,6 +174,27 @@ def test_a_chat_that_grew_gets_only_its_new_lines_until_it_is_played_here(api):
     (warning,) = send(api, holding(*grown, said("Wren", "Played there.")))[SOLO]["warnings"]
     assert "both in SillyTavern and in Canonry" in warning
     assert story.texts()[-3:] == ["Wait!", "Thanks.", "Played here."]
+
+
+def test_new_lines_are_witnessed_and_rated_as_the_first_were(api, model):
+    model.on_rating = lambda asked: {"content": "", "rating": "R" if "GORE" in asked.text else "G"}
+    api.connect(model)
+    tam, kit = api.user("Tam", rating_cap="R", cap_enforced=True), api.user("Kit", "child")
+    files = {p: data for p, data in user_folder().items() if p.startswith(("char", "group"))}
+    item = send(tam, files)[GROUP_CHAT]
+    assert item["problem"] is None
+    wait_until(lambda: tam.items("/stories"))
+    story = story_of(tam, item)
+    story.put(f"/players/{kit.id}")
+    wait_until(lambda: kit.items("/stories"))
+
+    files[GROUP_CHAT] = b"\n".join([files[GROUP_CHAT], json.dumps(said("Wren", "GORE.")).encode()])
+    assert send(tam, files)[GROUP_CHAT]["state"] == "updated"
+    assert story.played_by(kit).refused("GET", "/messages")["code"] == "story_not_cleared"
+    story.delete(f"/players/{kit.id}")
+    wait_until(lambda: tam.items("/stories"))
+    first, _, added = story.items("/messages")
+    assert added["witnesses"] == first["witnesses"]
 
 
 def test_nothing_that_was_deleted_or_erased_comes_back(api):

@@ -82,6 +82,12 @@ async def settle(db: Db, story_id: str, correlation_id: str) -> None:
         await jobs.add(db, story_id, [Owed("rate", "log", backlog=True)], correlation_id)
 
 
+async def doubt(db: Db, story_id: str, correlation_id: str) -> None:
+    """It takes in what was generated elsewhere, in the same transaction."""
+    await db.execute("UPDATE stories SET cleared = 'Unrated' WHERE id = $1", story_id)
+    await settle(db, story_id, correlation_id)
+
+
 async def clear(db: Db, story_id: str) -> None:
     enforced = (await caps(db, story_id)).enforced
     await db.execute("UPDATE stories SET cleared = $2 WHERE id = $1", story_id, enforced)

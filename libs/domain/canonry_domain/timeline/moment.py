@@ -49,6 +49,11 @@ class Moment(Struct, frozen=True, kw_only=True):
             hearers = {self.story.person(person_id, "audience") for person_id in audience}
         return tuple(sorted({*hearers, speaker_id, self.story.persona.id}))
 
+    def with_all_present(self) -> "Moment":
+        """For a message that the whole cast witnesses."""
+        cast = self.company.cast
+        return replace(self, company=Company(cast, tuple(member.id for member in cast)))
+
     def anchor(self) -> Anchor:
         """Before the trailing replies, so that a repair outlives regenerating any of them."""
         assert self.tail or not self.head, "Only a moment that was read for an act has its tail."

@@ -119,7 +119,7 @@ async def _create(step: Step, path: str, read: ChatFile, title: str) -> str | No
         lore["lore_scan_depth"] = min(settings.scan_depth, MAX_SCAN_DEPTH)
     if settings.budget_percent is not None:
         lore["lore_percent"] = min(settings.budget_percent, MAX_LORE_PERCENT)
-    await change_settings(await Scope.of_caller(step.caller, story.id), **lore)
+    await change_settings(await Scope.of_caller(step.caller, story.id, shows_nothing=True), **lore)
     return story.id
 
 

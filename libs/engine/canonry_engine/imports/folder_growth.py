@@ -57,13 +57,14 @@ async def change_of(caller: Caller, story_id: str, read: ChatFile) -> Change:
 
 async def grow(caller: Caller, story_id: str, read: ChatFile, links: Links) -> None:
     """In the transaction in which it was found to have grown."""
-    scope = await Scope.of_caller(caller, story_id)
+    scope = await Scope.of_caller(caller, story_id, shows_nothing=True)
     async with caller.engine.database.connection() as db, _kept(caller, story_id) as old:
         story = await stories.head(db, story_id)
         cast = story.characters[: len(old.chat.avatars)]
         if len(read.chat.avatars) > len(cast):
             links = replace(links, persona_id=story.persona.id)
             cast += await _newcomers(caller, read.chat, cast, links)
+        await players.doubt(db, story_id, caller.correlation_id)
         await erasure.drop_file(db, story_id)
         await stories.keep_file(db, story_id, read.file)
         for member in cast:
@@ -109,7 +110,7 @@ async def _joined(member: Participant, view: View) -> list[Event]:
 
 
 async def _written(line: ChatLine, speaker_id: str, view: View) -> list[Event]:
-    now = await view.moment()
+    now = (await view.moment()).with_all_present()  # Even the muted witness a chat.
     assert now.head
     at = max(now.head.at, line.at) if line.at and line.at.year in YEARS else now.head.at
     *sessions, written = add_message(

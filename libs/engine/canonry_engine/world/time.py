@@ -2,8 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 
-from msgspec.structs import replace
-
 from canonry_domain.log.event import Event, Source
 from canonry_domain.problems import Conflict
 from canonry_domain.scenarios.parts import Change
@@ -49,11 +47,7 @@ async def _narrate(
     async def written(view: View) -> list[Event]:
         text, records = await telling(view, Source(message_id, 1))
         decide.check_text(text, engine.settings.limits)
-        now = await view.moment()
-        # Time passes for everyone, present or not.
-        now = replace(
-            now, company=replace(now.company, present=tuple(m.id for m in now.company.cast))
-        )
+        now = (await view.moment()).with_all_present()  # Time passes for everyone.
         line = Line(text=text, speaker_id=NARRATOR_ID)
         said = decide.add_message(now, line, message_id=message_id, at=engine.now(), new_id=new_id)
         return [*said, *records]
