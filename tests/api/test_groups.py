@@ -169,16 +169,20 @@ def test_the_narrator_is_optional_and_hears_all_but_whispers(api, model):
 
 def test_one_who_leaves_the_cast_hears_no_more_and_can_come_back(api, model):
     story = group(api, model, "Ana", "Dara")
-    story.say("Before.")
+    model.on_structured = proposing(fact("I own a bell", "Dara", "Dara owns a bell.", "a bell"))
+    farewell = story.say("Farewell.", by="Dara")
     left = story.delete(f"/cast/{story['Dara']}")
+    story.edit(farewell, "I own a bell.")
     story.say("After.")
+    story.settle()
+    assert story.memories() == ["Dara owns a bell."]
     assert [each["name"] for each in story.get()["former_cast"]] == ["Dara"]
     assert story.refused("DELETE", f"/cast/{story['Ana']}")["code"] == "last_in_cast"
 
     story.post(f"/actions/{left['id']}/undo")
 
     assert [each["present"] for each in story.get()["cast"]] == [True, True]
-    assert [m["text"] for m in story.items("/messages", viewpoint=story["Dara"])] == ["Before."]
+    assert [m["id"] for m in story.items("/messages", viewpoint=story["Dara"])] == [farewell["id"]]
 
 
 def test_the_extractor_can_only_suggest_a_change_of_presence(api, model):

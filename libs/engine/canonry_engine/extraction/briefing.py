@@ -2,6 +2,7 @@
 
 from canonry_domain.extraction.briefing import Briefing, OpenThread, Person
 from canonry_domain.memory.claim import Claim
+from canonry_domain.stories.story import Participant
 from canonry_domain.timeline.message import Message
 from canonry_engine.engine import Engine
 from canonry_engine.scene import read_scene
@@ -18,7 +19,7 @@ async def brief(
 ) -> Briefing:
     """`view` is the witnesses', as of the message before the exchange's `first`."""
     persona = view.story.persona
-    cast = (await view.company_change()).event.company.cast
+    cast = await _cast(view, first)
     withheld = await memory.withheld(view)
     scene = [] if facts_only else await read_scene(view, withheld)
     threads = [] if facts_only else await open_threads(view, withheld)
@@ -41,6 +42,13 @@ async def brief(
         known=await _nearest_claims(engine, view, first.text),
         development=view.story.settings.development and not facts_only,
     )
+
+
+async def _cast(view: View, first: Message) -> list[Participant]:
+    """With whoever was there and has left since: a removal is anchored before their farewell."""
+    cast = (await view.company_change()).event.company.cast
+    there = (first.speaker_id,) if first.whisper else first.witnesses
+    return [*cast, *(p for p in view.story.characters if p.id in there and p not in cast)]
 
 
 async def _nearest_claims(engine: Engine, view: View, text: str) -> tuple[Claim, ...]:
