@@ -88,6 +88,20 @@ def test_a_characters_chat_has_nothing_rejected_unheard_or_erased(api):
     assert not header["chat_metadata"]["note_prompt"]
 
 
+def test_a_characters_export_names_nobody_whom_they_never_met(api):
+    story = api.story("Mira")
+    story.say("Farewell.", by="Mira")
+    story.say("Who is there?")
+    story.present()
+    story.join("Dara")
+    story.say("Only me.", by="Dara")
+    for format in "md", "jsonl":
+        for viewer, named in ("Dara", False), ("Wren", True):
+            asked = {"format": format, "viewpoint": story[viewer]}
+            text = story.send("GET", "/export", params=asked).text
+            assert ("Dara" in text, "Mira" in text) == (True, named)
+
+
 def test_a_random_story_survives_export_and_import(api, stack):
     chance, at = Random(7), 1_740_000_000_000
     words = ["*", '"', "\\", "\n", "\r\n", "\u2028", "灯台", "🕯", " ", "null", "{", "é"]

@@ -44,6 +44,7 @@ async def test_nothing_that_a_character_is_shown_changes_with_what_they_did_not_
         assert (await agent.status(viewpoint="Mira"))["turn"] == {"state": "running"}
         hold.release()
         await agent.status(wait_seconds=30)
+        story.join("Pell", present=False)
         story.settle()
 
         assert await all_shown_to(agent, story, "Bram") == before

@@ -8,12 +8,29 @@ from canonry_domain.company.events import SUGGESTIONS, PresenceSuggested
 from canonry_domain.log.event import Event
 from canonry_domain.log.record import Placed
 from canonry_domain.problems import Forbidden, NotFound
+from canonry_domain.stories.story import NARRATOR_ID
 from canonry_domain.timeline.moment import Moment
 from canonry_engine.ids import new_id
 from canonry_engine.scope import NOW, Looking, Scope
-from canonry_store import library, stories, timeline
+from canonry_store import library, reports, stories, timeline
 from canonry_store.database import Db
 from canonry_store.view import View
+
+
+async def known_company(view: View) -> Company:
+    """A character knows of those who were last with them, and those whom they have heard."""
+    (viewer_id,) = view.lens.viewers
+    if view.lens.is_players or viewer_id == NARRATOR_ID:
+        return (await view.company_change()).event.company
+    around = await view.company_around(viewer_id)
+    present = around.present if around else ()
+    met = {viewer_id, *present, *await reports.speaker_ids(view)}
+    return Company(tuple(each for each in view.story.characters if each.id in met), present)
+
+
+async def get_known_company(scope: Scope, looking: Looking) -> Company:
+    async with scope.view(looking) as view:
+        return await known_company(view)
 
 
 async def get_presence(

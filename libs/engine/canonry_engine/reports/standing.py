@@ -11,12 +11,12 @@ from canonry_domain.reports.opening import suggest_opening
 from canonry_domain.reports.parts import Line, OpenThread
 from canonry_domain.reports.period import Period
 from canonry_domain.scene.scene import InScene
-from canonry_domain.stories.story import NARRATOR_ID
 from canonry_domain.threads.thread import threads_of
 from canonry_domain.timeline.message import Message
+from canonry_engine.company import known_company
 from canonry_engine.reports.periods import at_end_of
 from canonry_engine.scene import read_scene
-from canonry_store import memory, reports, threads
+from canonry_store import memory, threads
 from canonry_store.view import View
 
 
@@ -32,7 +32,8 @@ class Standing:
     async def after(cls, period: Period, view: View) -> Self:
         view = await at_end_of(period, view)
         withheld = await memory.withheld(view)
-        return cls(view, period, withheld, await _company(view), await read_scene(view, withheld))
+        company = await known_company(view)
+        return cls(view, period, withheld, company, await read_scene(view, withheld))
 
     def unknown_to(self, knowers: Collection[str]) -> list[str]:
         """Who else knows a thing may itself be a secret, so only the player is told."""
@@ -70,25 +71,16 @@ class Standing:
         names = self.view.story.names
         # A fork may lack someone who was whispered to from another branch.
         hearers = {*message.witnesses} & names.keys() - {message.speaker_id}
-        told = {each.id for each in self.company.cast if self._was_told(each.id, message)}
+        knowers = {each.id for each in self.company.cast if self._knows(each.id, message)}
         return Line(
             speaker=message.byline(names),
             text=text,
             whispered_to=sorted(names[id_] for id_ in hearers) if message.whisper else None,
-            unknown_to=[] if message.whisper else self.unknown_to({*message.witnesses, *told}),
+            unknown_to=[] if message.whisper else self.unknown_to(knowers),
         )
 
-    def _was_told(self, person_id: str, message: Message) -> bool:
-        through, message_ids = self.view.lens.granted(person_id)
-        return message.depth <= through or message.id in message_ids
-
-
-async def _company(view: View) -> Company:
-    """A character knows of those who were last with them, and those whom they have heard."""
-    (viewer_id,) = view.lens.viewers
-    if view.lens.is_players or viewer_id == NARRATOR_ID:
-        return (await view.company_change()).event.company
-    around = await view.company_around(viewer_id)
-    present = around.present if around else ()
-    met = {viewer_id, *present, *await reports.speaker_ids(view)}
-    return Company(tuple(each for each in view.story.characters if each.id in met), present)
+    def _knows(self, person_id: str, message: Message) -> bool:
+        lens = self.view.lens
+        through, message_ids = lens.granted(person_id)
+        heard = person_id in message.witnesses and message.depth not in lens.forgotten(person_id)
+        return heard or message.depth <= through or message.id in message_ids

@@ -6,6 +6,7 @@ from typing import IO
 from canonry_domain.stories.story import Story
 from canonry_domain.timeline.message import Message
 from canonry_domain.timeline.sessions import Session
+from canonry_engine.company import known_company
 from canonry_engine.scope import Looking, Scope
 from canonry_engine.timeline.sessions import find_session, sessions_in
 from canonry_formats import markdown
@@ -42,7 +43,7 @@ async def messages_of(view: View, session: Session) -> AsyncIterator[list[Messag
 
 
 async def _parts(view: View, sessions: Sequence[Session]) -> AsyncIterator[str]:
-    story, cast = view.story, (await view.company_change()).event.company.cast
+    story, cast = view.story, (await known_company(view)).cast
     yield markdown.title_page(story.title, [each.name for each in (story.persona, *cast)])
     for session in sessions:
         before: Message | None = None

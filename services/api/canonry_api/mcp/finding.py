@@ -13,6 +13,7 @@ from canonry_domain.threads.kinds import ThreadKind
 from canonry_domain.timeline.turn import Turn
 from canonry_domain.timeline.turns import can_retry
 from canonry_engine import scene, threads
+from canonry_engine.company import get_known_company
 from canonry_engine.paging import Range
 from canonry_engine.scope import Caller, Looking
 from canonry_engine.stories import overviews
@@ -114,7 +115,7 @@ async def status(story: Opened, asked: Asking) -> Status:
         overview = await overviews.get_story(scope, looking)
     newest = Range(limit=asked.messages or 1, descending=True)
     said = await messages.list_messages(scope, newest, looking, deleted=False, after_id=None)
-    company, turn = overview.company, _unfinished(overview, looking)
+    company, turn = await get_known_company(scope, looking), _unfinished(overview, looking)
     return Status(
         id=overview.id,
         title=overview.story.title,
