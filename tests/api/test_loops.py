@@ -104,6 +104,8 @@ def test_the_players_word_resets_it_at_once_and_deleting_that_undoes_it(game, mo
 def test_what_is_said_after_a_reset_is_known_and_the_past_can_be_told(game):
     game.say("The password is heron.")
     reset = game.post("/loop/reset")
+    lines = game.get("/handoff", format="json")["contents"]["lines"]
+    assert [each["unknown_to"] for each in lines if "heron" in each["text"]] == [["Mira"]]
     game.play(
         "Good morning, stranger.", ("You pay 4 coins.", change("purse", "coins", -4)), to="Mira"
     )
@@ -141,8 +143,13 @@ def test_it_resets_when_its_condition_comes_true_or_when_narration_shows_it(game
     game.play("I wait.", ("Twenty hours pass.", change("time", "hours", 20)))
     for line in "I get up.", "I go out.":
         game.play(line)
-    reply = game.play("I jump.", ("You wake in the same bed again.", change("day")))["reply"]
-    assert game["day"] == 3
+    woken = "You wake in the same bed again.", change("day")
+    reply = game.play("I jump.", woken, to="Mira")["reply"]
+    assert (game["day"], reply["speaker_id"]) == (3, game["Mira"])
+    game.on(reply, "continue")
+    assert "I jump." in game.told
+    assert "You wake in the same bed again." in game.told
+    assert "same bed" not in game.prompt("Mira")
     game.on(reply, "regenerate")
     assert game["day"] == 2
 

@@ -58,10 +58,17 @@ class View:
         story: Story,
         path: Path | None = None,
         viewers: Sequence[str] = (),
+        *,
+        continuing: bool = False,
     ) -> Self:
-        """By default the timeline, as the player sees it."""
+        """By default the timeline, as the player sees it.
+
+        One who is `continuing` the path's last message has not lost it to its own reset.
+        """
         view = cls.bare(db, story_id, story, path)
         loops, grants = await view._loops(), await view.holding(PastGranted, GRANTS)
+        if loops and continuing and not loops.remembering.issuperset(viewers):
+            loops = loops.before(view.lens.path.depth)
         if loops:  # What someone was told in a past loop is lost with it.
             grants = [
                 g for g in grants if loops.outlasts(g) or g.event.character_id in loops.remembering

@@ -3,6 +3,7 @@
 from math import inf
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from canonry_domain.company.events import PastGranted
 from canonry_domain.log.event import Recorded
@@ -54,6 +55,11 @@ class Loops(Struct, frozen=True, kw_only=True):
         """The depths of the messages in loops that are over."""
         depths = (each.record.position for each in self.resets if each.order < by_version)
         return range(self.after_depth + 1, max(depths, default=0) + 1)
+
+    def before(self, depth: int) -> "Loops | None":
+        """As they were while the message at this depth was being written."""
+        resets = tuple(each for each in self.resets if each.record.position < depth)
+        return replace(self, resets=resets) if resets else None
 
     def outlasts(self, placed: Placed[Recorded], by_version: float = inf) -> bool:
         """Whether it is not of a past loop. An act at a reset's place comes after the reset."""

@@ -94,7 +94,9 @@ async def prepare(scope: Scope, turn: Turn, route: Route, scale: float | None) -
                 context = Context(messages, was.manifest, was.from_depth, was.timers)
                 return Prepared(context, writer, built_at, recipe)
         path = await paths.to(db, story_id, task.after_id)
-        view = await View.open(db, story_id, story, path, [task.speaker_id])
+        view = await View.open(
+            db, story_id, story, path, [task.speaker_id], continuing=task.kind == "continue"
+        )
         direction = Direction(
             note=turn.feedback,
             trigger="normal" if task.kind == "reply" else task.kind,
