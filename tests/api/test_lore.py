@@ -278,3 +278,16 @@ def test_chance_in_a_greeting_is_settled_once_and_a_group_has_its_own_greetings(
         wordy = api.post("/characters", name="Ash", **{field: ["a" * 100_001]})
         body = {"title": "T", "character_ids": [wordy["id"], solo["Mira"]]}
         assert field in api.refused("POST", "/stories", body)["detail"]
+
+
+def test_lore_for_one_greeting_holds_in_a_fork(api):
+    story = api.story("Mira", first_message="Dawn.", alternate_greetings=["Dusk."])
+    entries = [{"content": f"@@is_greeting {n}\nxbell{n}", "constant": True} for n in (0, 1)]
+    book = api.post("/lorebooks", name="Hours", entries=entries, by_meaning=False)
+    story.patch("/settings", lorebook_ids=[book["id"]])
+    story.on({"id": story.items("/messages")[0]["alternatives"][1]}, "select")
+    fork = story.fork(story.say("Hello."))
+    prompt = fork.prompt("Mira")
+    assert ("xbell0" in prompt, "xbell1" in prompt) == (False, True)
+    assert prompt == story.prompt("Mira")
+    fork.assert_rebuilds()

@@ -22,21 +22,26 @@ from canonry_domain.world.events import ScenarioStarted
 
 
 def fork(log: Sequence[Event], path: Collection[str], point: ForkPoint, title: str) -> list[Event]:
-    """Turns, swipes and transitions stay behind: they are the history of the other story."""
+    """Turns, swipes and transitions stay behind: they are the history of the other story.
+
+    The other greetings come along, since lore knows a greeting by its place among them.
+    """
     kept = _records_on(log, path)
     skill_ids = {e.skill_id for e in log if isinstance(e, SkillFound) and e.record_id in kept}
-    depths = {e.message_id: e.depth for e in log if isinstance(e, MessageWritten)}
+    written = [e for e in log if isinstance(e, MessageWritten)]
+    depths = {e.message_id: e.depth for e in written}
+    copied = {*path, *(e.message_id for e in written if e.greeting and e.depth == 1)}
     events: list[Event] = []
     for event in log:
         match event:
             case StoryCreated():
                 text = replace(event.text, title=title)
                 events.append(replace(event, forked_from=point, demo=False, text=text))
-            case MessageWritten() if event.message_id in path:
-                events.append(replace(event, chosen=True))
-            case MessageEdited() if event.message_id in path:
+            case MessageWritten() if event.message_id in copied:
+                events.append(replace(event, chosen=event.message_id in path))
+            case MessageEdited() if event.message_id in copied:
                 events.append(event)
-            case MessageDeleted() | MessageRestored() if event.message_id in path:
+            case MessageDeleted() | MessageRestored() if event.message_id in copied:
                 events.append(event)
             case SkillShown() if event.record_id not in kept and event.skill_id in skill_ids:
                 events += _score_alone(event, path, depths)
