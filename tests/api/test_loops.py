@@ -102,8 +102,13 @@ def test_the_players_word_resets_it_at_once_and_deleting_that_undoes_it(game, mo
 
 
 def test_what_is_said_after_a_reset_is_known_and_the_past_can_be_told(game):
-    game.say("The password is heron.")
+    def hearers():
+        touched = game.post("/impact", message_id=password["id"])["characters"]
+        return [each["name"] for each in touched if each["heard"]]
+
+    password = game.say("The password is heron.")
     reset = game.post("/loop/reset")
+    assert hearers() == ["Dara"]
     lines = game.get("/handoff", format="json")["contents"]["lines"]
     assert [each["unknown_to"] for each in lines if "heron" in each["text"]] == [["Mira"]]
     game.play(
@@ -117,6 +122,7 @@ def test_what_is_said_after_a_reset_is_known_and_the_past_can_be_told(game):
     assert "coins: 26" in game.prompt("Mira")
     game.post("/grants", character_id=game["Mira"])
     assert "The password is heron." in game.prompt("Mira")
+    assert hearers() == ["Mira", "Dara"]
     game.post("/loop/reset")
     assert "password" not in game.prompt("Mira")
 
@@ -213,7 +219,8 @@ def test_a_loop_that_is_begun_in_mid_story_goes_back_to_there_on_any_branch(api,
     document = {"type": "free-form", "title": "A test", "premise": "It rains.", "parts": PARTS}
     story.post("/scenario", scenario_id=api.post("/scenarios", **document)["id"])
 
-    story.on(early, "alternatives", text=" ".join(f"We enter {each}." for each in halls))
+    walk = story.on(early, "alternatives", text=" ".join(f"We enter {each}." for each in halls))
+    aware = story.turn("Which hall is this?")["reply"]
     story.settle()
     assert story.scene() == halls[-1:]
     story.post("/loop/reset")
@@ -221,3 +228,6 @@ def test_a_loop_that_is_begun_in_mid_story_goes_back_to_there_on_any_branch(api,
     assert story.scene() == ["the inn"]
     heard = story.items("/messages", viewpoint=story["Mira"])
     assert [each["text"] for each in heard] == ["We enter the inn."]
+    story.turn("Good morning.", "Mira")
+    influenced = story.post("/impact", message_id=walk["id"])["influenced"]
+    assert [each["id"] for each in influenced] == [aware["id"]]

@@ -58,8 +58,9 @@ def _covers(view: View, message: Message, args: Arguments) -> str:
         WHERE (change ->> 0)::int < e.version ORDER BY (change ->> 0)::int DESC LIMIT 1
     ), true)"""
     knew = f"({args(view.lens.known_since(message))}::jsonb ->> reply.speaker_id)::int < e.version"
+    lost_after = f"({args(view.lens.lost_after(message))}::jsonb ->> reply.speaker_id)::int"
     return f"""CASE item ->> 'part'
         WHEN 'transcript' THEN (generated ->> 'from_depth')::int <= {depth}
             AND NOT {args(message.hidden)}
         WHEN 'chapter' THEN {depth} BETWEEN {first} AND {last}
-    END AND {knew} AND {shown}"""
+    END AND {knew} AND coalesce(reply.depth <= {lost_after}, true) AND {shown}"""

@@ -116,13 +116,28 @@ class Lens(Struct, frozen=True, kw_only=True):
         return hearers
 
     def known_since(self, message: MessageState) -> dict[str, int]:
-        """For each who knows a message, the log version from which they have."""
+        """For each who has known a message, the log version from which they have."""
         since = dict.fromkeys(message.witnesses, message.born)
         for each in sorted(self.grants, key=lambda each: each.record.version):
             past = not message.whisper and message.depth <= _told_through(each)
             if past or message.id in each.event.message_ids:
                 since.setdefault(each.event.character_id, each.record.version)
         return since
+
+    def knows(self, person_id: str, message: MessageState) -> bool:
+        through, message_ids = self.granted(person_id)
+        heard = person_id in message.witnesses and message.depth not in self.forgotten(person_id)
+        told = not message.whisper and message.depth <= through
+        return heard or told or message.id in message_ids
+
+    def lost_after(self, message: MessageState) -> dict[str, int]:
+        """For each witness who no longer knows a message, the depth of the reset that took it."""
+        depths = [each.record.position for each in self.loops.resets] if self.loops else []
+        return {
+            person_id: min(depth for depth in depths if depth >= message.depth)
+            for person_id in message.witnesses
+            if not self.knows(person_id, message)
+        }
 
     def origin(self, placed: Placed[Recorded]) -> Origin:
         """It follows the speaker, whoever recorded it."""

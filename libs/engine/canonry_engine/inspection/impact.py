@@ -156,9 +156,9 @@ async def _replies(
 def _characters(
     sight: Foresight, message: Message | None, changed: Sequence[Moved]
 ) -> Iterator[Touched]:
-    hearers = sight.view.lens.known_since(message) if message else {}
     for person in sight.view.story.characters:
         before, after = map(effects.listed, sight.knowledge_of(person.id))
         forgets = [id_ for id_ in before if id_ not in after]
-        if forgets or person.id in hearers or any(each.id in before for each in changed):
-            yield Touched(person.id, person.name, person.id in hearers, forgets)
+        heard = message is not None and sight.view.lens.knows(person.id, message)
+        if forgets or heard or any(each.id in before for each in changed):
+            yield Touched(person.id, person.name, heard, forgets)

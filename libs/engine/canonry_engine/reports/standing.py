@@ -71,16 +71,10 @@ class Standing:
         names = self.view.story.names
         # A fork may lack someone who was whispered to from another branch.
         hearers = {*message.witnesses} & names.keys() - {message.speaker_id}
-        knowers = {each.id for each in self.company.cast if self._knows(each.id, message)}
+        knowers = {each.id for each in self.company.cast if self.view.lens.knows(each.id, message)}
         return Line(
             speaker=message.byline(names),
             text=text,
             whispered_to=sorted(names[id_] for id_ in hearers) if message.whisper else None,
             unknown_to=[] if message.whisper else self.unknown_to(knowers),
         )
-
-    def _knows(self, person_id: str, message: Message) -> bool:
-        lens = self.view.lens
-        through, message_ids = lens.granted(person_id)
-        heard = person_id in message.witnesses and message.depth not in lens.forgotten(person_id)
-        return heard or message.depth <= through or message.id in message_ids
