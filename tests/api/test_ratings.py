@@ -5,6 +5,7 @@ from typing import get_args
 import pytest
 
 from canonry_engine.routes import Purpose
+from tests.support.api import problem_in
 from tests.support.chats import chat_file, said
 from tests.support.everything import grow_everything, play_everything, rule_everything
 from tests.support.facts import fact, proposing
@@ -230,6 +231,33 @@ def test_an_imported_chat_is_checked_for_an_adult_whose_cap_is_enforced(api, kit
     wait_until(lambda: any(each["failed"] for each in api.get("/dashboard")["jobs"]))
     assert tam.refused("GET", f"{path}/messages")["code"] == "story_not_cleared"
     tam.post(f"{path}/erase")
+
+
+def test_a_child_sees_nothing_unchecked_that_another_front_end_brings(api, kit):
+    story = api.story("Mira")
+    story.put(f"/players/{kit.id}")
+    story.settle()
+    theirs = story.played_by(kit)
+
+    def send(*lines):
+        said = [{"role": ("user", "assistant")[n % 2], "content": t} for n, t in enumerate(lines)]
+        summary = {"role": "system", "content": f"So far: {GORY}"}
+        body = {"model": f"story/{story.id}", "messages": [summary, *said]}
+        return api.http.post("/v1/chat/completions", json=body)
+
+    calm = "The ferry rocks gently at the pier while the gulls wheel above it."
+    assert problem_in(send("Hello.", GORY, "And then?"))["code"] == "over_rating"
+    assert theirs.texts() == []
+    assert send("Hello.", calm, "And then?").is_success
+    *_, reply = kept = theirs.items("/messages")
+    edited = send("Hello.", f"{calm} GORE.", "And then?", reply["text"], "Go on.")
+    assert problem_in(edited)["code"] == "over_rating"
+    assert theirs.texts() == [each["text"] for each in kept]
+
+    assert theirs.get(f"/messages/{reply['id']}/context")["messages"] is None
+    assert theirs.get(f"/messages/{theirs.turn('Hi.')['reply']['id']}/context")["messages"]
+    story.delete(f"/players/{kit.id}")
+    assert GORY in str(story.get(f"/messages/{reply['id']}/context")["messages"])
 
 
 def test_a_childs_cap_cannot_be_lifted(api, kit):

@@ -32,6 +32,7 @@ Part = Literal[
 ]
 
 NOT_WRITTEN = "its chapter is not written yet"
+FRONT_ENDS_OWN = "the front end's own prompt"
 
 
 class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -65,3 +66,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     @property
     def has_gaps(self) -> bool:
         return any(item.reason == NOT_WRITTEN for item in self.dropped)
+
+    @property
+    def is_a_front_ends(self) -> bool:
+        return any(item.reason == FRONT_ENDS_OWN for item in self.taken)

@@ -13,6 +13,7 @@ from canonry_engine.context.layout import Window
 from canonry_engine.providers import DEFAULT_REPLY_TOKENS
 from canonry_engine.routes import DEFAULT_CONTEXT_TOKENS
 from canonry_engine.scope import Looking, Scope
+from canonry_engine.timeline.reasoning import may_be_shown
 from canonry_engine.world.spoilers import prompt_without
 from canonry_store import routes, stored_requests, timeline
 
@@ -51,5 +52,7 @@ async def context_of_reply(
         generated = await timeline.how_generated(db, scope.story_id, reply)
         if generated is None:
             raise NotFound("reply", "a message that a model wrote")
-        sent = await stored_requests.find(db, scope.story_id, reply_id)
+        # Another front end's prompt has its summaries and history, which no rating has checked.
+        hidden = generated.manifest.is_a_front_ends and not await may_be_shown(db, scope.story_id)
+        sent = None if hidden else await stored_requests.find(db, scope.story_id, reply_id)
     return prompt_without(sent) if sent and not spoilers else sent, generated

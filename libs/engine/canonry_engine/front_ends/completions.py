@@ -17,6 +17,7 @@ from canonry_engine.context.wishes import Wishes
 from canonry_engine.front_ends.aligning import aligned
 from canonry_engine.front_ends.applying import apply, responder_of
 from canonry_engine.front_ends.prompts import Prompting
+from canonry_engine.front_ends.rating import check_history
 from canonry_engine.front_ends.replies import Piece, of_turn, off_the_record
 from canonry_engine.routes import Route
 from canonry_engine.scope import Caller, Scope
@@ -63,6 +64,7 @@ async def _begin(caller: Caller, scope: Scope, asked: Asked) -> tuple[Prompting,
     """The timeline's changes and the turn's lease commit together, or not at all."""
     asked_at, story_id = monotonic(), scope.story_id
     await _let_the_last_turn_end(scope)
+    await check_history(scope, asked.sent, asked.asks)
     async with scope.engine.atomically() as (engine, db):
         within = Scope(engine, story_id, scope.author)
         view = View.bare(db, story_id, await stories.locked_head(db, story_id))

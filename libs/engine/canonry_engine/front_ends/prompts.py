@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.lines import size
-from canonry_domain.context.manifest import Item
+from canonry_domain.context.manifest import FRONT_ENDS_OWN, Item
 from canonry_domain.front_ends.gate import TavernGate
 from canonry_domain.front_ends.history import History
 from canonry_domain.front_ends.lines import Said, Sent
@@ -96,9 +96,12 @@ class Prompting:
         shown = [message for line, message in self.shown if line.sent in places]
         starts = [b.depth for a, b in pairwise(shown) if b.depth - a.depth > WIDEST_GAP]
         first_id, last_id = (shown[0].id, shown[-1].id) if shown else (None, None)
-        reason = "the front end's own prompt"
         item = Item(
-            part="transcript", first_id=first_id, last_id=last_id, tokens=tokens, reason=reason
+            part="transcript",
+            first_id=first_id,
+            last_id=last_id,
+            tokens=tokens,
+            reason=FRONT_ENDS_OWN,
         )
         return Window(
             items=[item],
