@@ -272,6 +272,7 @@ def test_a_bad_archive_is_told_why_and_leaves_nothing(api, stack):
         (with_rows(VERSION_1, "log.jsonl", list.pop), f"events of {manifest['events']}"),
         (files(log_jsonl=b"{"), "line 1 of log.jsonl: it is not JSON"),
         (files(log_jsonl=b" " * 17_000_000), "CANONRY_MAX_JSON_BYTES"),
+        (files(canonry_json=json.dumps(manifest).ljust(5_000_000)), "CANONRY_MAX_JSON_BYTES"),
         (files(log_jsonl=b"[" * 100 + b"]" * 100), "CANONRY_MAX_JSON_DEPTH"),
         (files(log_jsonl=None), "log.jsonl is missing"),
         (files(people_jsonl=b""), "lacks revision"),

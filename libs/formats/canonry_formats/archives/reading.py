@@ -46,7 +46,7 @@ class Archive:
         self._zip, self._limits = Zip(file, limits), limits
         self._folder, self._sizes = _folder(self._zip) or "", self._zip.sizes
         with _reading(layout.MANIFEST):
-            fields = self._parse(self._read(layout.MANIFEST, limits.json_bytes))
+            fields = self._parse(self._read(layout.MANIFEST, "json_bytes"))
             if (version := msgspec.convert(fields, Label).version) > layout.VERSION:
                 raise newer(f"it is of version {version:,}, and this one reads {layout.VERSION}")
             self.manifest = msgspec.convert(fields, Manifest)
@@ -106,7 +106,7 @@ class Archive:
         """It is served as it is, since drawing it again at each import would wear it out."""
         name = layout.PICTURE.format(picture_id)
         with _reading(name):
-            picture = self._read(name, self._limits.picture_bytes)
+            picture = self._read(name, "picture_bytes")
             require(_is_picture(picture, size), "it is not the WebP picture that the log describes")
         return picture
 
@@ -136,12 +136,17 @@ class Archive:
         return parse_json(data, self._limits, _storable)
 
     def _file(self, name: str | None) -> bytes | None:
-        return None if name is None else self._read(name, self._limits.upload_bytes)
+        return None if name is None else self._read(name, "upload_bytes")
 
-    def _read(self, name: str, at_most_bytes: int) -> bytes:
+    def _read(self, name: str, limit: str) -> bytes:
         size = self._sizes.get(self._folder + name)
         require(size is not None, "it names a file that the zip does not have")
-        require((size or 0) <= at_most_bytes, f"a file has more than {at_most_bytes:,} bytes")
+        if (size or 0) > getattr(self._limits, limit):
+            raise TooLarge(
+                "archive_file_too_large",
+                f"In this archive, {name:.100} has more bytes than the limit of "
+                f"{self._limits.name(limit)}. Raise the limit.",
+            )
         return self._zip.read(self._folder + name)
 
     def _count_entries(self, count: int) -> None:
