@@ -88,7 +88,10 @@ function OfReply({ story, reply }: { story: Story; reply: Message }) {
           {messages ? (
             <Request messages={messages} />
           ) : (
-            <p className="quiet">The exact request is kept only for recent replies.</p>
+            <p className="quiet">
+              The exact request is kept only for recent replies. Under a rating cap, another front
+              end’s is not shown.
+            </p>
           )}
         </>
       )}

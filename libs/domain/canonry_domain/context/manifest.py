@@ -31,6 +31,7 @@ Part = Literal[
     "plugin",
 ]
 
+# Stored manifests are known by these words.
 NOT_WRITTEN = "its chapter is not written yet"
 FRONT_ENDS_OWN = "the front end's own prompt"
 
