@@ -259,6 +259,22 @@ def test_a_reworded_value_is_stored_in_the_words_of_its_sentence(text, value, ke
 
 
 @pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ('"Hello. I keep bees."', "I keep bees."),
+        ('"I keep bees. Hello."', "I keep bees."),
+        ("“I keep bees.”", "I keep bees."),
+        ("«Hello. I keep bees.»", "I keep bees."),
+        ('I keep bees, or "the girls".', 'I keep bees, or "the girls".'),
+        ('"I keep bees," I say.', '"I keep bees," I say.'),
+    ],
+)
+def test_a_sentence_that_stands_as_the_wording_sheds_the_marks_of_its_speech(text, sentence):
+    found = verdict(text, fact("I keep bees", "Wren", "I keep bees.", "keep bees"))
+    assert found.wording == f"Wren: “{sentence}”"
+
+
+@pytest.mark.parametrize(
     "value", ["owns a cat", "has a black cat", "owns a black dog called Rex", "owns 3 black dogs"]
 )
 def test_a_value_that_adds_a_thing_a_name_or_a_number_is_no_rewording(value):

@@ -22,6 +22,7 @@ _ALIKE = [
         "owes repay debt",
     )
 ]
+_SPEECH_MARKS = '"“”„«»「」『』'
 _PHRASES = {
     "age": ("is", "is not"),
     "birthday": ("has a birthday on", "does not have a birthday on"),
@@ -59,4 +60,10 @@ def compose(claim: Claim, place: Place) -> str:
 def quoted(place: Place, about: str = "") -> str:
     speaker = place.line.said.speaker
     of = f", of {about}" if about not in ("", speaker) else ""
-    return f"{speaker}{of}: “{one_line(place.sentence.text)}”"
+    return f"{speaker}{of}: “{_unquoted(one_line(place.sentence.text))}”"
+
+
+def _unquoted(sentence: str) -> str:
+    """A sentence that opens or closes a speech comes with its marks, which would be doubled."""
+    inner = sentence.strip(_SPEECH_MARKS)
+    return inner if set(inner).isdisjoint(_SPEECH_MARKS) else sentence
