@@ -15,10 +15,13 @@ from canonry_domain.text import one_line
 
 _WISHES = (
     r"lik\w*+|lov\w*+|enjoy\w*+|prefer\w*+|want\w*+|wish\w*+|rather|more|less|fewer|please"
-    r"|favou?r\w*+|dislik\w*+|hat(?:e|es|ed)|avoid\w*+|skip\w*+|stop\w*+|keep\w*+|let|no|never"
+    r"|favou?r\w*+|dislik\w*+|hat(?:e|es|ed)|avoid\w*+|no|never"
     r"|without|don['’]?t|do not|tired|bor(?:ed|es|ing)|enough|fun"
 )
-_WISH = any_of(_WISHES)
+_BIDDINGS = "keep|let|skip|stop"
+_WISH_WORD = any_of(rf"{_WISHES}|(?:{_BIDDINGS})(?:s|p?ed|[pt]?ing)?")
+# "Keep it short" is a wish. "I keep bees" and "the cart stops" are the story.
+_WISH = any_of(rf"{_WISHES}|(?<!\bI )(?<!\bthey )(?:{_BIDDINGS})")
 _FILLER = frozenset(terms("player story scene reply content"))
 _LABEL = re.compile(
     r"^(?:the player |\w++ )?(?:is|are|am|was|seems?|appears?|identif\w++|suffers?|has|have"
@@ -54,7 +57,7 @@ def _check(text: str, kind: PreferenceKind, place: Place, briefing: Briefing) ->
         return "wrong_subject"
     if line.english and not _WISH.search(sentence.text):
         return "wrong_kind"
-    wanted = own_terms(_WISH.sub("", text), briefing) - _FILLER
+    wanted = own_terms(_WISH_WORD.sub("", text), briefing) - _FILLER
     if not wanted or 2 * len(wanted & sentence.terms) < len(wanted):
         return "not_in_quote"
     if line.english and english.is_against(text) != english.is_against(
