@@ -50,13 +50,14 @@ def test_a_newcomer_gets_from_the_link_to_a_memory_with_its_quote(stranger, stac
     button(page, "Begin with Wren").click()
     expect(passages(page)).to_have_text(["Shut the door, Tam. I am Wren."])
 
-    model.replies.append('*She nods.* "Then keep off the rocks."')
+    speech = ['"Then keep off the rocks."', '"And the "Mind the weed,"', '"Go."']
+    model.replies.append('*She nods.* {} {} she says. Hush." She waits. {}'.format(*speech))
     model.on_structured = proposing(
         fact("I am afraid of deep water", "Tam", "Tam fears deep water.", "deep water", "fears")
     )
     send(page, "🌊 *I shiver.* I am afraid of deep water, you know.")
     expect(passages(page).last.locator("em")).to_have_text("She nods.")
-    expect(passages(page).last.locator(".speech")).to_have_text('"Then keep off the rocks."')
+    expect(passages(page).last.locator(".speech")).to_have_text(speech)
 
     page.get_by_role("button", name="Heuristic memory: Tam fears deep water.").click()
     expect(page.locator("mark")).to_have_text("I am afraid of deep water")

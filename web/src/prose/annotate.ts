@@ -20,21 +20,27 @@ const CLOSING_MARKS: Record<string, string> = {
   "「": "」",
   "『": "』",
 };
+const ONLY_OPENS = /^\s"\p{L}/u;
+/** It ends a word, or stands for inches. */
+const NEVER_OPENS = /^\S"\s|^\d"/u;
 const INLINE_TAGS = new Set(["em", "strong", "a", "code", "br", "img"]);
 
 export function annotate({ source, lit, notes }: Annotations) {
   return (tree: Root) => {
     const waiting = notes.map((at, index) => ({ at, index })).sort((a, b) => a.at - b.at);
     let closers = "";
-    let previous = "";
+    let previous = " ";
 
-    /** Speech runs from an opening mark to its closing one, or to the end of the paragraph. */
-    function isSpeech(character: string): boolean {
+    /**
+     * Speech runs from an opening mark to its closing one, or to the end of the paragraph.
+     * A straight mark's neighbours say which it is, so that a missing one does not invert the rest.
+     */
+    function isSpeech(character: string, next: string): boolean {
       const wasOpen = closers !== "";
-      const isInches = character === '"' && /\d/.test(previous);
+      const around = previous + character + next;
       previous = character;
-      if (wasOpen && closers.includes(character)) closers = "";
-      else if (!wasOpen && !isInches) closers = CLOSING_MARKS[character] ?? "";
+      if (wasOpen && closers.includes(character) && !ONLY_OPENS.test(around)) closers = "";
+      else if (!wasOpen && !NEVER_OPENS.test(around)) closers = CLOSING_MARKS[character] ?? "";
       return wasOpen || closers !== "";
     }
 
@@ -46,7 +52,8 @@ export function annotate({ source, lit, notes }: Annotations) {
       let run: { text: Text; speech: boolean; isLit: boolean } | undefined;
       let cursor = 0;
 
-      for (const character of node.value) {
+      const characters = [...node.value];
+      for (const [index, character] of characters.entries()) {
         // The source also has escapes and indents that the text lacks: step over them.
         const found = written.indexOf(character, cursor);
         const at = start + Math.max(found, cursor);
@@ -56,7 +63,7 @@ export function annotate({ source, lit, notes }: Annotations) {
           pieces.push(element("slot", { name: String(waiting.shift()?.index) }, []));
           run = undefined;
         }
-        const speech = isSpeech(character);
+        const speech = isSpeech(character, characters[index + 1] ?? "");
         const isLit = lit.some((span) => span.start <= at && at < span.end);
         if (run?.speech !== speech || run.isLit !== isLit) {
           run = { text: { type: "text", value: "" }, speech, isLit };
@@ -69,7 +76,7 @@ export function annotate({ source, lit, notes }: Annotations) {
     }
 
     function visit(parent: Element): void {
-      if (!INLINE_TAGS.has(parent.tagName)) closers = "";
+      if (!INLINE_TAGS.has(parent.tagName)) [closers, previous] = ["", " "];
       parent.children = parent.children.flatMap((child) => {
         if (child.type === "element") visit(child);
         return child.type === "text" ? split(child) : child;
