@@ -60,16 +60,22 @@ def test_a_failed_reply_shows_its_cause_and_can_be_retried(page, stack, api, mod
 
 
 @on_both_screens
-def test_a_reply_is_there_once_after_a_dropped_connection(page, stack, api, model):
+def test_a_reply_is_there_once_after_a_slow_start_and_a_dropped_connection(page, stack, api, model):
     api.connect(model)
     story = api.story("Wren", persona="Tam", first_message="Shut the door.")
-    first, second = Hold(), Hold()
-    model.replies.append(Reply("1 ", "2 ", "3 ", "4 ", "5 ", first, "6 ", second, "7."))
+    reading, first, second = Hold(), Hold(), Hold()
+    model.replies.append(Reply(reading, "1 ", "2 ", "3 ", "4 ", "5 ", first, "6 ", second, "7."))
     page.clock.install()
     with Relay(stack.url) as relay:
         page.goto(f"{relay.url}/stories/{story.id}")
         send(page, "Count.")
+        expect(transcript(page).get_by_role("status")).to_have_text("Wren is writing")
+        page.clock.fast_forward("00:15")
+        wait = page.get_by_role("article").last.locator("footer")
+        expect(wait).to_contain_text("Waiting for the model")
+        reading.release()
         expect(passages(page).last).to_have_text("1 2 3 4 5")
+        expect(wait).to_be_empty()
 
         relay.down.set()
         first.release()

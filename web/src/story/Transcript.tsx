@@ -18,7 +18,7 @@ import { Passage } from "./Passage";
 import { bylineIn, othersNamed, personIn } from "./stories";
 import { TurnFailure, useDismissedTurn } from "./TurnFailure";
 import type { Line, Timeline } from "./timeline";
-import { continued, useStreamed } from "./turns";
+import { continued, useIsSlowToStart, useStreamed } from "./turns";
 import { useJump } from "./useJump";
 
 type Props = { story: Story; timeline: Timeline; memories?: Memory[]; margin: Panel };
@@ -38,7 +38,10 @@ export function Transcript({ story, timeline, memories, margin }: Props) {
   const [dismissed] = useDismissedTurn(story.id);
   const turn =
     isLooking || dismissed === story.last_turn?.id ? null : turnToDraw(story.last_turn, timeline);
-  const waitingOn = turn?.state === "running" ? waitIn(stage, streamed !== "") : undefined;
+  const isSlow = useIsSlowToStart(turn, streamed !== "" || reasoning !== "");
+  const slowStart = isSlow ? "Waiting for the model to begin" : undefined;
+  const waitingOn =
+    turn?.state === "running" ? (waitIn(stage, streamed !== "") ?? slowStart) : undefined;
   const failure = turn?.failure && (
     <TurnFailure key={turn.id} storyId={story.id} turn={turn} failure={turn.failure} />
   );

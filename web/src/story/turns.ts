@@ -156,3 +156,17 @@ export function useStreamed(storyId: string, turn: Turn | null) {
 
   return reply.turnId === turn?.id ? reply : NOTHING;
 }
+
+const SLOW_START_MS = 15_000;
+
+/** Whether a running turn has shown nothing for so long that it looks stuck. */
+export function useIsSlowToStart(turn: Turn | null, hasBegun: boolean): boolean {
+  const [slowId, setSlowId] = useState<string>();
+  const silentId = turn?.state === "running" && !hasBegun ? turn.id : undefined;
+  useEffect(() => {
+    if (!silentId) return;
+    const timer = setTimeout(() => setSlowId(silentId), SLOW_START_MS);
+    return () => clearTimeout(timer);
+  }, [silentId]);
+  return silentId !== undefined && silentId === slowId;
+}
