@@ -59,7 +59,7 @@ def act_on(memory, action):
 
 
 def faults_of_access(page):
-    """All that axe rates as serious or worse, and any sideways scroll."""
+    """All that axe rates as serious or worse, any sideways scroll, and any cropped heading."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
     found = page.evaluate("""axe
@@ -73,6 +73,9 @@ def faults_of_access(page):
             if node["impact"] in ("serious", "critical")
         ),
         *(["it scrolls sideways"] if overflows_sideways(page) else []),
+        *page.evaluate("""[...document.querySelectorAll(":is(h1, h2).one-line")]
+            .filter((heading) => heading.scrollHeight > heading.clientHeight)
+            .map((heading) => `cropped: ${heading.textContent}`)"""),
     ]
 
 
