@@ -38,7 +38,7 @@ def test_an_admin_adds_changes_and_removes_tool_servers(page, stack, api):
         servers.get_by_label("Time-out").fill("5")
         button(servers, "Save").click()
         expect(servers).to_contain_text("Shared · key saved")
-        servers.get_by_text("Offers").click()
+        servers.get_by_text("Offers 4 tools").click()
         button(servers, "Refresh").click()
         expect(servers.get_by_role("status")).to_have_text("This is what it offers now.")
 
