@@ -1,11 +1,16 @@
 import io
+import json
 import zipfile
+from pathlib import Path
 
-from canonry.client import Imported
+import pytest
+
+from canonry.client import Imported, Unreachable
 from canonry.commands.batch import Batch
 from canonry_domain.limits import Limits, setting_of
 from tests.support.cards import card_png
-from tests.support.folders import SECRET, SOLO, user_folder, written, zipped
+from tests.support.chats import chat_file, risu_chat, risu_file, said
+from tests.support.folders import SECRET, SOLO, user_folder, world, written, zipped
 
 
 class Recording:
@@ -35,8 +40,7 @@ class Recording:
 
 def sent_for(*paths):
     batch = Batch(server := Recording(), preview=False, quiet=True)
-    for path in paths:
-        batch.take(path)
+    batch.take(*paths)
     assert SECRET.encode() not in b"".join(server.sent.values())
     return server.sent, batch
 
@@ -71,6 +75,42 @@ def test_a_zip_that_is_cut_short_is_not_sent(tmp_path):
 def test_a_plain_folder_is_sent_file_by_file_with_its_chats_last(tmp_path):
     files = {"a.jsonl": b"", "characters/b.png": card_png(), "notes.txt": b"", ".old/c.png": b""}
     assert list(sent_for(written(files, tmp_path))[0]) == ["b.png", "a.jsonl"]
+
+
+def test_a_file_is_sent_after_all_that_it_may_name_in_whatever_order_they_are_given(tmp_path):
+    chats = {
+        "a/Mira - 2025.jsonl": chat_file(said("Mira", "Hm.")),
+        "a/renamed.json": chat_file(said("Mira", "Hm.")).decode().encode("utf-16"),
+        "a/risu.json": risu_file(risu_chat({"role": "char", "data": "Hm."})),
+        "b/agnai.json": json.dumps({"greeting": "Hm. " * 999, "messages": [{"msg": ""}]}).encode(),
+    }
+    scenarios = {
+        "b/miller.json": b'{"type": "trial", "title": "Chalk", "premise": "Flour."}',
+        "b/miller.toml": b'type = "trial"\ntitle = "Chalk"\npremise = "Flour."',
+    }
+    others = {
+        "c/Coast.json": world("Flat."),
+        "c/Mira.json": json.dumps({"first_mes": '"mes": Hm.', "chat_metadata": {}}).encode(),
+        "c/Mira.png": card_png(),
+        "c/trial.toml": b'id = "trial"\nguidance = "The premise: a trial."',
+    }
+    top = written(files := chats | scenarios | others, tmp_path)
+
+    for paths in [top], [top / each for each in "abc"], [top / name for name in files]:
+        sent, batch = sent_for(*paths)
+        assert list(sent) == [Path(name).name for name in (*others, *scenarios, *chats)]
+        assert [each["file"] for each in batch.results] == [str(top / name) for name in files]
+
+
+def test_a_server_that_does_not_answer_the_first_file_is_sent_no_other(tmp_path):
+    class Silent:
+        def import_file(self, file, name):
+            raise Unreachable("server_unreachable", "No answer.")
+
+    with pytest.raises(Unreachable):
+        Batch(Silent(), preview=False, quiet=True).take(
+            written({"a.jsonl": b"", "b.png": card_png()}, tmp_path)
+        )
 
 
 def test_a_report_cannot_act_on_the_terminal(tmp_path, capsys):

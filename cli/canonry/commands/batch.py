@@ -1,7 +1,8 @@
 """The files and folders of one `canonry import`. None that fails stops the others."""
 
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,14 @@ from canonry_domain.problems import Invalid, Problem
 from canonry_domain.text import clean, one_line
 from canonry_formats.controls import inert
 from canonry_formats.folders.layout import is_unmistakable
+from canonry_formats.loose import OPENING_BYTES, opening
 from canonry_runtime.terminal import say
 
 Result = dict[str, Any]
 STORY_KINDS = "chat", "archive"
+# The server tells a file's kind. These only settle the order in which files are sent.
+CHAT_MARK = re.compile(r'"(?:mes|msg)"\s*:|"risu(?:Chat|AllChats)"')
+SCENARIO_MARK = re.compile(r'^[ \t]*premise\s*=|"premise"\s*:', re.MULTILINE)
 
 
 class Batch:
@@ -40,21 +45,17 @@ class Batch:
         items = (item for result in self.results for item in result.get("items", ()))
         return any("error" in each for each in self.results) or any(i["problem"] for i in items)
 
-    def take(self, path: Path) -> None:
-        result: Result = {"file": clean(str(path))}
-        self.results.append(result)
-        with self._recorded(result):
-            if is_private(path):
-                raise private()
-            if not is_directory(path):
-                result |= self._file(path)
-            elif is_unmistakable((directory := Directory(path)).sizes):
-                result |= send_folder(self._client, directory, preview=self._preview)
-            else:
-                self._loose(directory)
-                return
-            if not self._quiet:
-                self._show(result)
+    def take(self, *paths: Path) -> None:
+        """Their results are in the order given, whatever the order in which they are sent."""
+        found = [each for path in paths for each in self._found(path)]
+        for result, what in sorted(found, key=lambda each: _rank(each[1])):
+            with self._recorded(result):
+                if isinstance(what, Directory):
+                    result |= send_folder(self._client, what, preview=self._preview)
+                else:
+                    result |= self._file(what)
+                if not self._quiet:
+                    self._show(result)
 
     def attend(self, *, wait: bool, approved: bool) -> None:
         for result in self.results:
@@ -69,6 +70,21 @@ class Batch:
                     for chat, each in zip(chats, found, strict=True):
                         chat["backlog"] = each
 
+    def _found(self, path: Path) -> Iterator[tuple[Result, Path | Directory]]:
+        """Each file or data folder that there is to send, with the result to fill in."""
+        result: Result = {"file": clean(str(path))}
+        self.results.append(result)
+        with self._recorded(result):
+            if is_private(path):
+                raise private()
+            if not is_directory(path):
+                yield result, path
+            elif is_unmistakable((directory := Directory(path)).sizes):
+                yield result, directory
+            else:
+                for file in self._loose(directory):
+                    yield from self._found(file)
+
     def _file(self, path: Path) -> Result:
         try:
             file = path.open("rb")
@@ -79,7 +95,7 @@ class Batch:
                 return send_folder(self._client, zip_, preview=self._preview)
         return {} if self._preview else upload(self._client, path)
 
-    def _loose(self, directory: Directory) -> None:
+    def _loose(self, directory: Directory) -> list[Path]:
         """Its files have results, in place of its own."""
         if not (files := directory.loose_files()) and not directory.unread:
             raise Invalid("empty_folder", "It holds no cards, lorebooks or chats. Name another.")
@@ -89,15 +105,15 @@ class Batch:
         for name, problem in directory.unread.items():
             self.results.append({"file": clean(str(directory.top / name))})
             _fail(self.results[-1], problem)
-        for file in files:
-            self.take(file)
+        return files
 
     @contextmanager
     def _recorded(self, result: Result) -> Iterator[None]:
         try:
             yield
         except CanonryError as error:
-            if isinstance(error, HOPELESS) and len(self.results) == 1:
+            told = (each.keys() - {"file"} for each in self.results if each is not result)
+            if isinstance(error, HOPELESS) and not any(told):
                 raise
             _fail(result, as_problem(error))
         except Problem as problem:
@@ -118,6 +134,20 @@ class Batch:
             )
         for warning in result.get("warnings", ()):
             _tell(warning, indent="  ")
+
+
+def _rank(what: Path | Directory) -> int:
+    """A scenario needs its type, and a chat is matched to the library as it is by then."""
+    if isinstance(what, Directory):
+        return 0
+    start = ""
+    with suppress(OSError):  # Sending it says why.
+        if what.is_file():  # A pipe can be read only once.
+            with what.open("rb") as file:
+                start = opening(file.read(OPENING_BYTES))
+    if what.suffix.lower() == ".jsonl" or CHAT_MARK.search(start):
+        return 2
+    return 1 if SCENARIO_MARK.search(start) else 0
 
 
 def _has_new_lines(item: Result) -> bool:

@@ -40,7 +40,7 @@ class Directory:
             raise unreadable(error) from None
 
     def loose_files(self) -> list[Path]:
-        """For one that is no data folder: those that may be importable, chats last."""
+        """For one that is no data folder: those that may be importable."""
         if {"server.js", "package.json"} <= self.sizes.keys():
             raise Invalid(
                 "not_a_data_folder",
@@ -52,8 +52,7 @@ class Directory:
             for name in self.sizes
             if not is_litter(name) and not any(part.startswith(".") for part in name.split("/"))
         ]
-        found = [path for path in paths if path.suffix.lower() in EXTENSIONS]
-        found.sort(key=lambda path: (path.suffix.lower() == ".jsonl", path))
+        found = sorted(path for path in paths if path.suffix.lower() in EXTENSIONS)
         return [path for path in found if not is_private(path)]
 
     def _list(self, folder: Path) -> list[Path]:

@@ -32,8 +32,7 @@ def import_files(
 
     with connect(home_folder(home)) as client:
         batch = Batch(client, preview=preview, quiet=as_json)
-        for path in paths:
-            batch.take(path)
+        batch.take(*paths)
         # Every file is readable before any backlog is waited for.
         if not preview:
             batch.attend(wait=wait, approved=yes)
