@@ -39,6 +39,11 @@ def test_a_list_is_fetched_page_by_page_as_it_is_read(api, relay, either, monkey
     assert list(either.list_messages(story.id, limit=0)) == []
     assert list(either.request_items("/stories/{}/messages", story.id)) == story.items("/messages")
 
+    newest_first = story.items("/messages")[::-1]
+    in_the_path = "/stories/{}/messages?order=desc", story.id
+    assert list(either.request_items(*in_the_path)) == newest_first
+    assert either.request("GET", *in_the_path, params={"limit": 1})["items"] == newest_first[:1]
+
 
 def test_what_a_later_server_adds_is_kept_and_what_it_lacks_is_named(api, relay, client):
     story = api.story()

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
 
+import httpx
 from msgspec import to_builtins
 
 from canonry.client.errors import InvalidRequest
@@ -35,10 +36,12 @@ class Call:
             "Idempotency-Key": self.key and quote(self.key),
             "Last-Event-ID": self.last_event_id,
         }
+        # httpx would put `params` in place of a query that is written in the path.
+        route, _, query = self.path.partition("?")
         return {
             "method": self.method,
-            "url": f"{url}/api/v1{self.path}",
-            "params": given(self.params) or None,  # An empty one would drop a query in the path.
+            "url": f"{url}/api/v1{route}",
+            "params": httpx.QueryParams(query).merge(given(self.params)),
             "content": None if self.body is None else json.dumps(to_builtins(self.body)),
             "files": self.files,
             "headers": {name: value for name, value in headers.items() if value},
@@ -58,7 +61,7 @@ def new_key() -> str:
     return str(uuid4())
 
 
-def given(fields: Mapping[str, object]) -> dict[str, object]:
+def given(fields: Mapping[str, object]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
