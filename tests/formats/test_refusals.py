@@ -32,6 +32,13 @@ def as_json(*documents):
 
 HEADER = {"user_name": "You", "character_name": "Wren", "chat_metadata": {}}
 LINE = {"name": "Wren", "is_user": False, "mes": "Hm."}
+AGNAI = {
+    "name": "Wren",
+    "greeting": "Hm.",
+    "scenario": "",
+    "sampleChat": "",
+    "persona": {"kind": "text", "attributes": {"text": ["A keeper."]}},
+}
 ALIAS_BOMB = b"context: &0 tide\n" + b"".join(
     b"%d: &%d [*%d, *%d]\n" % (n + 1, n + 1, n, n) for n in range(50)
 )
@@ -88,6 +95,9 @@ REFUSALS = {
         "lorebook",
     ),
     "risu book": (as_json({"type": "risu", "data": []}), "not_a_card", "lorebook"),
+    "agnai's own": (as_json(AGNAI), "not_a_card", "Agnai's own format"),
+    "no premise": (as_json({"type": "heist", "title": "Vault"}), "not_a_card", "lacks `premise`"),
+    "only a premise": (as_json({"premise": "Get in."}), "not_a_card", "lacks `type` and `title`"),
     "other chat": (as_json({"scenario": "", "messages": []}), "unsupported_chat", "a chat"),
     "chat as a list": (as_json([HEADER, LINE]), "unsupported_chat", "chat file"),
 }
@@ -100,6 +110,11 @@ def test_a_file_that_is_no_card_is_told_what_it_is(case):
         read_card(data, "card.png", Limits())
     assert caught.value.code == code
     assert words in caught.value.detail
+
+
+def test_a_card_that_also_has_the_fields_of_something_else_is_read():
+    for more in AGNAI, {"type": "heist", "title": "Vault"}:
+        assert read_card(as_json(more | FIELDS), "card.json", Limits()).card.name == "Wren"
 
 
 @pytest.mark.parametrize("form", ["zTXt", "iTXt+zlib"])

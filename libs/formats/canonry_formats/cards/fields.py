@@ -150,4 +150,4 @@ def _layers_of(document: Any) -> list[dict[str, Any]]:
             return layers
         if "name" in plain and len(plain) > 1 and layer.keys() <= plain | {"tags", "creator"}:
             return layers
-    raise refusals.no_card_in_json()
+    raise refusals.no_card_in_json(document.keys())

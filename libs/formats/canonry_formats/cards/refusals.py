@@ -1,6 +1,7 @@
 """Files that are not cards: what each one is instead, and what to do."""
 
 import re
+from collections.abc import Set
 from typing import Any
 
 from canonry_domain.problems import Invalid, TooLarge
@@ -16,6 +17,8 @@ JSON_AFTER_TEXT = re.compile(rb'[^{<\x00]{1,1000}\{\s*"')
 CHAT_START = re.compile(rb'[^{]*\{[^{]{0,1000}"(chat_metadata|is_user|mes)"\s*:')
 LOREBOOK_KEYS = {"entries", "lorebookVersion"}
 CHAT_KEYS = {"chat_metadata", "user_name", "mes"}
+AGNAI_KEYS = {"persona", "sampleChat"}
+SCENARIO_KEYS = "type", "title", "premise"
 
 
 def check_container(data: bytes) -> None:
@@ -49,6 +52,12 @@ def check_kind(document: Any) -> None:
             raise _foreign_chat()
         if first.keys() & CHAT_KEYS and "char_persona" not in first:
             raise _chat_file()
+        if first.keys() >= AGNAI_KEYS and "char_persona" not in first:
+            raise Invalid(
+                "not_a_card",
+                "This character is in Agnai's own format, whose persona cannot be read. "
+                "Download it from Agnai again, as a Tavern card.",
+            )
     if first is not document:
         raise Invalid(
             "not_a_card",
@@ -73,7 +82,12 @@ def not_json(data: bytes, problem: Invalid) -> Invalid:
     return _chat_file() if CHAT_START.match(data) else problem
 
 
-def no_card_in_json() -> Invalid:
+def no_card_in_json(keys: Set[str] = frozenset()) -> Invalid:
+    lacking = " and ".join(f"`{key}`" for key in SCENARIO_KEYS if key not in keys)
+    if lacking and ("premise" in keys or keys >= {"type", "title"}):
+        return Invalid(
+            "not_a_card", f"This is no character card, and as a scenario it lacks {lacking}."
+        )
     return Invalid(
         "not_a_card",
         "What this file holds is no character card: it lacks a card's fields, such as "
