@@ -112,6 +112,23 @@ def test_each_viewpoint_has_a_chapter_of_what_it_witnessed(api, model):
     assert len(summaries(model)) == 2
 
 
+def test_whoever_can_answer_again_has_their_chapters_by_their_first_reply(api, model):
+    api.connect(model)
+    story = api.story("Ana", "Bram")
+    story.say("All hear xbell.")
+    story.delete(f"/cast/{story['Bram']}")
+    story.say("Ana hears xplot.")
+    story.say("Only she hears xname.", audience=[story["Ana"]])
+    next_session(story)
+
+    story.post("/cast", character_id=story["Bram"])
+    story.settle()
+    assert so_far(story, "Bram") == ["xbell"]
+    story.patch("/settings", narrator=True)
+    story.settle()
+    assert chapters(story, viewpoint="narrator") == [["xbell", "xplot"]]
+
+
 @pytest.mark.parametrize(
     ("verdict", "body"),
     [("forget", {}), ("retcon", {"status": "non-canon"}), ("share", {"visible_to": []})],

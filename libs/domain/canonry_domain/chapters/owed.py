@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from canonry_domain.chapters.cuts import MAX_CUT_TOKENS
 from canonry_domain.chapters.events import ChapterReworded, ChapterWritten
-from canonry_domain.company.events import PastGranted
+from canonry_domain.company.events import CompanyChanged, PastGranted
 from canonry_domain.context.budget import estimate_tokens
 from canonry_domain.log.event import ActionUndone, Event
 from canonry_domain.log.state import State
@@ -21,7 +21,8 @@ from canonry_domain.memory.verdicts import (
     Upheld,
 )
 from canonry_domain.owed import Owed
-from canonry_domain.stories.events import StoryCreated
+from canonry_domain.stories.events import SettingsChanged, StoryCreated
+from canonry_domain.stories.story import StorySettings
 from canonry_domain.timeline.events import (
     MessageDeleted,
     MessageEdited,
@@ -85,6 +86,9 @@ def chapters_owed(events: Sequence[Event], state: State) -> Iterator[Owed]:
                 yield for_cut(cut, story.version)
                 yield Owed("summarise", event.record_id, 0, cut + 1)
             case MessageErased():
+                survey = True
+            # Chapters are written only for those who can answer, and these may add one.
+            case CompanyChanged() | SettingsChanged(settings=StorySettings(narrator=True)):
                 survey = True
             case MessageEdited() | MessageDeleted() | MessageRestored() if not copied:
                 changed.append(event.message_id)
