@@ -203,6 +203,36 @@ def test_timers_follow_the_timeline_and_the_viewpoint(api, model):
     assert "xgong" in prompt
 
 
+def test_a_timer_runs_from_its_own_message_whatever_becomes_of_those_before(api, model):
+    api.connect(model)
+    once = keyed("gong", "@@dont_activate_after_match\nOf xgong.")
+    story = story_with(api, book(api, keyed("bell", sticky=5), once), cast=("Mira", "Bram"))
+    story.present("Bram")
+    missed = [story.say("Rain.") for _ in range(4)]
+    story.present("Mira", "Bram")
+    rung = story.turn("A bell, a gong.", "Mira")["message"]
+    story.turn("Yes.", "Mira")
+
+    def running():
+        entries = story.post("/lore", text="gong", speaker_id=story["Mira"])["entries"]
+        return {each["name"]: each["cause"] for each in entries}
+
+    as_fired = {"bell": "sticky", "gong": "cooling_down"}
+    story.post("/grants", character_id=story["Mira"])
+    assert running() == as_fired
+    story.remove(rung)
+    assert running() == {"bell": "no_key", "gong": "key"}
+    story.on(rung, "restore")
+    story.turn("A bell.", "Bram")
+    story.turn("A bell.", "Mira")
+    story.turn("Yes.", "Mira")
+    for message in missed:
+        story.remove(message)
+    assert running() == as_fired
+    story.turn("Yes.", "Mira")
+    assert running() == as_fired | {"bell": "no_key"}
+
+
 def test_an_entry_is_found_by_meaning_unless_its_book_says_no(api, stack):
     guarded = DRAGON | {"secondary_keys": ["cave"], "content": f"{DRAGON['content']} xguarded"}
     lore = book(api, DRAGON, guarded, by_meaning=True)

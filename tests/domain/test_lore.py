@@ -49,11 +49,11 @@ def causes(*args, **options):
 
 def played(lore, *lines):
     """Whether it fired for each of the player's lines, each of which gets a reply."""
-    messages, timers, seen = [], (), ""
+    messages, fired_at, seen = [], {}, ""
     for line in lines:
         messages.append(line)
-        result = run(lore, *messages, story={"fired_at": {t.entry_id: t.at for t in timers}})
-        timers, seen = result.timers, seen + ("x" if result.fired else "-")
+        result = run(lore, *messages, story={"fired_at": fired_at})
+        fired_at, seen = result.fired_at, seen + ("x" if result.fired else "-")
         messages.append("Hm.")
     return seen
 
@@ -143,7 +143,7 @@ def test_timers_count_messages(fields, lines, expected):
 
 def test_a_sticky_entry_begins_at_a_key_that_was_heard_while_others_spoke():
     lore, heard = book(entry("k", sticky=5)), {"unanswered": 9}
-    assert [(t.entry_id, t.at) for t in run(lore, *".k...", story=heard).timers] == [("k", 2)]
+    assert run(lore, *".k...", story=heard).fired_at == {"k": 2}
     assert not fired(lore, *"k.....", story=heard)
 
 

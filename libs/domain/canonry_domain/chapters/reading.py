@@ -141,6 +141,11 @@ class Reading:
         first, end = self._rows(span)
         return int(self._depths[first]), int(self._depths[end - 1])
 
+    def all_depths(self) -> list[int]:
+        """Those of every message that the viewer knows, in order."""
+        depths: list[int] = self._depths.tolist()
+        return depths
+
     def first_cut_after(self, depth: int) -> int:
         """The first of which the viewer knows nothing up to this depth."""
         row = int(np.searchsorted(self._depths, np.int32(depth), "right"))

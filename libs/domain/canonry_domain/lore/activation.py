@@ -13,7 +13,6 @@ from canonry_domain.lore.outlets import pour
 from canonry_domain.lore.rules import Playable, Rule, size
 from canonry_domain.lore.scanning import Scanner
 from canonry_domain.lore.situation import Situation
-from canonry_domain.lore.timers import Timer
 from canonry_domain.lore.verdicts import Verdict
 from canonry_domain.problems import TooLarge
 
@@ -64,19 +63,19 @@ class Activation:
         return sorted(known, key=lambda each: (each.cause != "no_room", self._place(each.rule)))
 
     @property
-    def timers(self) -> tuple[Timer, ...]:
-        """Those that run on once this reply is written."""
+    def fired_at(self) -> dict[str, int]:
+        """As `InAStory` has it, for the timers that run on once this reply is written."""
         if not (story := self._story):
-            return ()
+            return {}
         at = {rule: story.fired_at[rule.entry.id] for rule in self._timed()}
         at |= {v.rule: story.length - v.age for v in self.fired if not story.is_sticky(v.rule)}
-        return tuple(
-            Timer(rule.entry.id, since)
+        return {
+            rule.entry.id: since
             for rule, since in at.items()
             if story.length - since < rule.entry.sticky + rule.entry.cooldown
             or rule.decorated.keep_activate_after_match
             or rule.decorated.dont_activate_after_match
-        )
+        }
 
     def explained(self) -> Iterator[Verdict]:
         """A verdict on every entry, which takes time in proportion to them."""

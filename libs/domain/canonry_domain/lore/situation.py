@@ -81,9 +81,9 @@ class InAStory:
     """By entry, `length` when it last fired."""
 
     def age(self, rule: Rule) -> int | None:
-        """None if it has not fired, or if the messages that it fired on have left."""
+        """None if it has not fired."""
         at = self.fired_at.get(rule.entry.id)
-        return self.length - at if at is not None and at <= self.length else None
+        return None if at is None else self.length - at
 
     def is_sticky(self, rule: Rule) -> bool:
         age = self.age(rule)

@@ -9,7 +9,7 @@ from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.manifest import Item, Manifest
 from canonry_domain.context.sources import Given
 from canonry_domain.lore.activation import Activation
-from canonry_domain.lore.timers import Timer
+from canonry_domain.lore.timers import Timer, as_timers
 from canonry_domain.timeline.lens import Path
 from canonry_engine.context.assembly import Parts, assemble
 from canonry_engine.context.cast import Moment, macros_for, read_cast
@@ -113,18 +113,20 @@ async def build_context(
         *(m.id for m in transcript.messages),
     }
     sought = await understand(engine, view, cue.query, shown)
-    lore = None
+    lore, timers = None, tuple[Timer, ...]()
     if books.playable:
+        drafted = [] if direction.draft is None else [cue.depth]
         asking = Asking(
             cast=cast,
             books=books,
             macros=macros,
             direction=direction,
-            length=length,
+            depths=[*reading.all_depths(), *drafted],
             line=cue.query,
             outlets=fixed.outlets,
         )
         lore = await take_lore(engine, view, asking, budget, layout.lore_tokens)
+        timers = as_timers(lore.fired_at, asking.depths)
     for name in macros.circular:
         budget.drop(Item(part="card", tokens=0, reason=f"{{{{{name}}}}} contains itself"))
 
@@ -155,7 +157,7 @@ async def build_context(
         assemble(parts),
         budget.manifest(story_tokens, books.revisions),
         transcript.messages[0].depth if transcript.messages else cue.depth,
-        lore.timers if lore else (),
+        timers,
         lore,
         # A change to the world that was read meanwhile has to be in the next attempt.
         repeatable=not (

@@ -1,7 +1,7 @@
 """The lore of one prompt: the books in play, what fires, and where that goes."""
 
 import asyncio
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from time import thread_time
 
@@ -11,6 +11,7 @@ from canonry_domain.context.manifest import Item
 from canonry_domain.lore.activation import Activation
 from canonry_domain.lore.rules import MAX_SCAN_DEPTH, Playable
 from canonry_domain.lore.situation import InAStory, Reader, Situation, fields_of
+from canonry_domain.lore.timers import as_counts
 from canonry_domain.lore.verdicts import Verdict
 from canonry_domain.stories.story import NARRATOR
 from canonry_engine.context.cast import Cast
@@ -68,7 +69,8 @@ class Asking:
     books: Books
     macros: Macros
     direction: Direction
-    length: int
+    depths: Sequence[int]
+    """Of the messages that the writer knows, with the draft."""
     line: str
     outlets: Collection[str]
 
@@ -101,11 +103,11 @@ async def _situation(engine: Engine, view: View, asking: Asking) -> Situation:
     story = InAStory(
         seed=asking.macros.occasion.turn_seed,
         trigger=asking.direction.trigger,
-        length=asking.length,
+        length=len(asking.depths),
         unanswered=len(drafted) + sum(each.depth > replied_at for each in newest),
         replies=await timeline.count_by(view, cast.writer.id) if counts else 0,
         greeting=await timeline.greeting_number(view) if greets else None,
-        fired_at={each.entry_id: each.at for each in last.timers} if last else {},
+        fired_at=as_counts(last.timers if last else (), asking.depths),
     )
     situation = Situation(
         messages=[*drafted, *(f"{names[each.speaker_id]}: {each.text}" for each in newest)],
