@@ -51,6 +51,16 @@ def test_an_unchanged_item_is_accepted_with_a_quote_and_skipped_without():
     assert findings.accepted == findings.refused == ()
 
 
+@pytest.mark.parametrize("who", ["Mira Holt", "the Captain"])
+def test_what_someone_held_under_an_old_name_is_neither_dropped_nor_doubled(who):
+    held, text = SceneItem("holds", "a lantern", "the Captain"), "Mira raises a lantern."
+    quoted, bare = (scene(quote, "holds", "a lantern", who) for quote in (text, ""))
+    assert judged(text, bare, scene=(held,)).accepted == ()
+    assert [(e.item, e.gone) for e in judged(text, quoted, scene=(held,)).accepted] == [
+        (held, False)
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "quote"),
     [

@@ -68,7 +68,9 @@ def _check(proposal: ProposedItem, place: Place, briefing: Briefing) -> SceneCha
             return "unknown_subject"
         if not agrees(subject, sentence, clause, sentence.text, briefing):
             return "wrong_subject"
-        who = subject.name
+        # It may be listed under a name that they had before.
+        listed = (each.who for each in briefing.scene if _same(proposal, each, briefing))
+        who = next(listed, subject.name)
     item = SceneItem(proposal.kind, value, who)
     return SceneChange(message_id=place.message_id, quote=place.quote, item=item)
 
@@ -76,7 +78,8 @@ def _check(proposal: ProposedItem, place: Place, briefing: Briefing) -> SceneCha
 def _same(proposal: ProposedItem, item: SceneItem, briefing: Briefing) -> bool:
     if (proposal.kind, normal(proposal.value)) != (item.kind, normal(item.value)):
         return False
-    names = [proposal.who, *(each.name for each in people_called(proposal.who, briefing.people))]
+    people = people_called(proposal.who, briefing.people)
+    names = [proposal.who, *(name for each in people for name in (each.name, *each.aliases))]
     return item.kind not in _CARRIED or normal(item.who) in map(normal, names)
 
 
