@@ -109,6 +109,26 @@ def test_the_player_can_close_a_thread_and_undo_that(story, model):
     assert len(story.items("/threads", state="open")) == 1
 
 
+def test_rewording_a_thread_leaves_its_state_to_the_timeline_and_to_who_heard(api, model):
+    model.on_structured = DEBTS
+    api.connect(model)
+    story = api.story("Mira", "Bram")
+    story.say("I'll repay you by the new moon.")
+    story.settle()
+    risen = story.say("The new moon has risen.", audience=[story["Mira"]])
+    story.settle()
+    path = f"/threads/{story.items('/threads')[0]['id']}"
+
+    story.patch(path, text="Wren owes a mule.")
+
+    assert "Debt, now due: Wren owes a mule." in story.prompt("Mira")
+    assert "Debt: Wren owes a mule." in story.prompt("Bram")
+    story.remove(risen)
+    assert [step["state"] for step in story.items("/threads")[0]["steps"]] == ["open", "open"]
+    both = story.patch(path, text="Wren owes a goat.", state="closed")
+    assert (both["text"], both["state"]) == ("Wren owes a goat.", "closed")
+
+
 def test_a_scene_keeps_the_last_twenty_changes_of_each_kind(story, model):
     things = [f"relic{chr(97 + n)}x" for n in range(22)]
     model.on_structured = proposing(

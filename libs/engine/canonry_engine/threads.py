@@ -36,7 +36,9 @@ async def open_thread(scope: Scope, kind: ThreadKind, text: str) -> Thread:
 async def edit_thread(scope: Scope, thread_id: str, state: ThreadState | None, text: str) -> Thread:
     async def edited(view: View) -> list[Event]:
         thread = await thread_in(view, thread_id)
-        return [await _step(view, thread_id, state or thread.state, text)]
+        reworded = [await _step(view, thread_id, thread.state, text)] if text else []
+        moved = [await _step(view, thread_id, state, "")] if state else []
+        return [*reworded, *moved]
 
     await scope.change(edited)
     return await _get(scope, thread_id)

@@ -47,3 +47,8 @@ class ThreadEdited(AboutThread, frozen=True, kw_only=True):
     """Set when the player wrote the thread, which is then known to those who were there."""
     text: str = ""
     """The player's wording, if they gave one."""
+
+    @property
+    def rewords(self) -> bool:
+        """Then its `state` is only what the player saw, and the thread keeps its own."""
+        return bool(self.text) and not self.opens

@@ -26,18 +26,23 @@ def threads_of(
     """Those whose opening the viewers know: due, then open, then closed; the newest first."""
     threads: dict[str, Thread] = {}
     for placed in sorted(records, key=lambda p: (p.position, p.record.version)):
-        event, id_ = placed.event, placed.event.thread_id
-        own_words = event.text if isinstance(event, ThreadEdited) else ""
+        id_ = placed.event.thread_id
         if old := threads.get(id_):
             # The player's step corrects the thread for all who know it, whoever was present.
             if (lens.sees if placed.source else lens.path.holds)(placed):
-                text, steps = own_words or old.text, (*old.steps, placed)
-                threads[id_] = replace(old, state=event.state, text=text, steps=steps)
+                threads[id_] = _stepped(old, placed)
         elif (opened := _opened_by(placed)) and lens.sees(placed) and not placed.rests_on(withheld):
             threads[id_] = opened
     urgency = ("due", "open", "closed")
     newest_first = list(threads.values())[::-1]
     return sorted(newest_first, key=lambda thread: urgency.index(thread.state))
+
+
+def _stepped(thread: Thread, step: Placed[AboutThread]) -> Thread:
+    if isinstance(event := step.event, ThreadEdited) and event.rewords:
+        thread = replace(thread, text=event.text)
+        step = replace(step, event=replace(event, state=thread.state))
+    return replace(thread, state=step.event.state, steps=(*thread.steps, step))
 
 
 def _opened_by(placed: Placed[AboutThread]) -> Thread | None:

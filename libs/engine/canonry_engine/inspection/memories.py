@@ -7,6 +7,7 @@ from canonry_domain.memory import verdicts
 from canonry_domain.memory.dossier import Piece
 from canonry_domain.memory.events import AboutMemory, MemoryTransitioned, MemoryWritten
 from canonry_domain.memory.memory import Mark
+from canonry_domain.threads.events import AboutThread, ThreadEdited
 from canonry_engine.inspection import impact
 from canonry_engine.inspection.findings import MAX_ITEMS, Dependent, Inspection, Moment, inspection
 from canonry_engine.memory.memories import known_to_anyone
@@ -66,13 +67,18 @@ async def inspect_thread(scope: Scope, thread_id: str) -> Inspection:
             "thread",
             thread.id,
             thread.text,
-            history=[Moment.of(each, _STEPS[each.event.state]) for each in thread.steps],
+            history=[Moment.of(each, _stepped(each.event)) for each in thread.steps],
             audiences=[view.lens.hearers(opening)],
             dependents=[
                 Dependent("message", e.source.id, e.event.quote) for e in later if e.source
             ],
             in_prompts_as=[thread.id],
         )
+
+
+def _stepped(event: AboutThread) -> str:
+    reworded = isinstance(event, ThreadEdited) and event.rewords
+    return "The player reworded it." if reworded else _STEPS[event.state]
 
 
 def _told(piece: Piece) -> str:
