@@ -149,6 +149,20 @@ def test_a_name_belongs_to_whoever_has_it_now_and_the_prompt_says_who_was_who(ap
         assert "Bea was called Ana earlier in the story." in str(each.post("/context", text="Bea?"))
 
 
+def test_a_prompt_tells_the_old_names_of_just_those_whom_its_writer_has_met(api):
+    story = api.story("Ana", "Cleo", "Stranger")
+    story.present("Ana", "Cleo")
+    story.say("Goodbye.", "Cleo")
+    story.delete(f"/cast/{story['Cleo']}")
+    for old, new in ("Cleo", "Clio"), ("Stranger", "Vane"):
+        api.patch(f"/characters/{story[old]}", name=new)
+
+    prompt = story.prompt("Ana")
+    assert ("Clio was called Cleo" in prompt, "Vane" in prompt) == (True, False)
+    story.present("Ana", "Stranger")
+    assert "Vane was called Stranger" in story.prompt("Ana")
+
+
 def test_a_story_being_made_takes_up_an_edit_that_could_not_see_it(api, stack):
     story = api.story("Mira", description="Wears red.")
     stack.sql(

@@ -18,7 +18,7 @@ from canonry_engine.context.growth import Growth
 from canonry_engine.context.wording import PROMPT
 from canonry_engine.context.world import Told
 from canonry_engine.ratings.steering import steering
-from canonry_store import players
+from canonry_store import players, reports
 from canonry_store.view import View
 
 
@@ -118,8 +118,7 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros, world: T
     played = PROMPT.render(
         "persona", user=player.name, description=filled(cards[player].description, own)
     )
-    met = dict.fromkeys((writer.id, player.id, *(member.id for member in cast.company.cast)))
-    renamed = PROMPT.render("renamed", people=[view.story.people[id_] for id_ in met])
+    renamed = PROMPT.render("renamed", people=await _renamed(view, cast))
     after_history = filled(own.post_history_instructions, own)
     settings = view.story.settings
     depth_prompt = Inserted.note(
@@ -173,6 +172,15 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros, world: T
             *(_item("note", None, text, reason=name) for name, text in notes.items() if text),
         ],
     )
+
+
+async def _renamed(view: View, cast: Cast) -> list[Participant]:
+    """Of those who are with the writer, or whom they have heard, be it before leaving the cast."""
+    renamed = [each for each in view.story.people.values() if each.formerly]
+    met = {cast.writer.id, cast.player.id, *cast.company.present}
+    if any(each.id not in met for each in renamed):
+        met |= await reports.speaker_ids(view)
+    return [each for each in renamed if each.id in met]
 
 
 def _joined(*texts: str) -> str:
