@@ -111,6 +111,26 @@ def test_a_thread_that_not_everyone_knows_is_raised_in_a_whisper(api, stack, mod
     assert story["Bram"] not in message["witnesses"]
 
 
+def test_the_one_named_writes_first_and_so_does_each_regenerate(api, stack, model):
+    api.connect(model)
+    story = api.story("Bram", "Mira")
+    story.say("Good night.")
+    come_due(story, DEBT)
+    api.patch(f"/characters/{story['Mira']}", name="Sela")
+    switch_on(story, stack)
+    wait_until(lambda: len(story.texts()) == 2)
+    message = story.items("/messages")[-1]
+    assert message["speaker_id"] == story["Mira"]
+
+    for feedback in "Be gentle.", "Be brief.":
+        message = story.on(message, "regenerate", feedback=feedback)
+        assert f"brings this up unasked: {DEBT}" in narrations(model)[-1].text
+        assert feedback in narrations(model)[-1].text
+    story.patch(f"/threads/{story.items('/threads')[0]['id']}", state="closed")
+    story.on(message, "regenerate")
+    assert DEBT not in narrations(model)[-1].text
+
+
 def test_writing_first_is_not_the_player_playing_on_and_a_new_fork_is_not_idle(story, stack, model):
     studying(model, KNOTS)
     seed(story, KNOTS)

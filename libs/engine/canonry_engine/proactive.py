@@ -13,7 +13,7 @@ from canonry_domain.log.event import Event, Source
 from canonry_domain.proactive.events import THREADS_RAISED, ThreadRaised
 from canonry_domain.proactive.hours import earliest
 from canonry_domain.quotes import mentions
-from canonry_domain.stories.story import NARRATOR_ID
+from canonry_domain.stories.story import NARRATOR_ID, Participant
 from canonry_domain.threads.thread import Thread
 from canonry_domain.timeline import decide, turns
 from canonry_domain.timeline.events import TurnFinished, TurnStarted
@@ -88,7 +88,7 @@ async def _plan(view: View, now: datetime) -> _Plan | None:
         due += [(character_id, t) for t in known if t.state == "due" and t.id not in spent]
     if not due:
         return None
-    speaker_id, thread = max(due, key=lambda each: mentions(each[1].text, story.names[each[0]]))
+    speaker_id, thread = max(due, key=lambda each: _is_named(story.people[each[0]], each[1]))
     knowers = [character_id for character_id, each in due if each.id == thread.id]
     overheard = NARRATOR_ID in view.lens.hearers(thread.steps[0])
     public = overheard and len(knowers) == len(moment.company.present)
@@ -103,6 +103,10 @@ async def _plan(view: View, now: datetime) -> _Plan | None:
     version, acted_at = await lulls.last_act(view.db, view.story_id)
     idle_since = max(story.played_at, acted_at)
     return _Plan(thread, task, earliest(now, idle_since, times, story.settings), version)
+
+
+def _is_named(person: Participant, thread: Thread) -> bool:
+    return any(mentions(thread.text, name) for name in (person.name, *person.aliases))
 
 
 async def _write(model: Model, task: Task, prepared: Prepared) -> Reply:

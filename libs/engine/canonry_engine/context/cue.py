@@ -68,7 +68,7 @@ async def find_cue(view: View, writer_id: str, window_start: int, direction: Dir
         return Cue(direction.draft, line, note, end)
     if direction.raises:
         asked = PROMPT.render("writing_first", char=story.names[writer_id], text=direction.raises)
-        return Cue(direction.raises, None, (asked,), end)
+        return Cue(direction.raises, None, (asked, *note), end)
     last = await anext(view.newest_first(after=window_start), None)
     if direction.offers_choices:
         return Cue(

@@ -8,6 +8,7 @@ from msgspec import structs
 from canonry_domain.context.budget import estimate_tokens
 from canonry_domain.context.chat import ChatMessage
 from canonry_domain.context.manifest import Item
+from canonry_domain.proactive.events import THREADS_RAISED, ThreadRaised
 from canonry_domain.problems import TooLarge
 from canonry_domain.timeline.reply import ReplyGate
 from canonry_domain.timeline.turn import Turn
@@ -20,8 +21,9 @@ from canonry_engine.plugins.in_play import shape_replies
 from canonry_engine.plugins.running import enabled
 from canonry_engine.routes import Route
 from canonry_engine.scope import Scope
+from canonry_engine.threads import open_threads
 from canonry_engine.tools.offer import offer_to
-from canonry_store import lorebooks, paths, stored_requests, stories, timeline
+from canonry_store import lorebooks, memory, paths, records, stored_requests, stories, timeline
 from canonry_store.database import Db
 from canonry_store.view import View
 
@@ -100,6 +102,7 @@ async def prepare(scope: Scope, turn: Turn, route: Route, scale: float | None) -
         direction = Direction(
             note=turn.feedback,
             trigger="normal" if task.kind == "reply" else task.kind,
+            raises=await _raised(view) if task.kind == "regenerate" else "",
             is_reviewed=plans or holds,
             may_call_tools=True,
         )
@@ -119,6 +122,19 @@ async def prepare(scope: Scope, turn: Turn, route: Route, scale: float | None) -
     return Prepared(
         context, writer, story.version, recipe, plans=plans, holds=holds, spare_tokens=spare
     )
+
+
+async def _raised(view: View) -> str:
+    """The thread that was brought up unasked just after the view's end, if it is open to them."""
+    db, story_id = view.db, view.story_id
+    raised = await records.about(db, story_id, ThreadRaised, [THREADS_RAISED])
+    if not raised:
+        return ""
+    next_ids = {each.id for each in await timeline.children(db, story_id, view.lens.path.end_id)}
+    if not (ids := {each.event.thread_id for each in raised if each.event.message_id in next_ids}):
+        return ""
+    known = await open_threads(view, await memory.withheld(view))
+    return next((thread.text for thread in known if thread.id in ids), "")
 
 
 async def _is_extended(scope: Scope, db: Db, writer_id: str) -> bool:
