@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.reader import act_on, button, choose, faults_of_access, memory_panel, passages
@@ -37,6 +39,7 @@ def test_before_canon_goes_the_player_can_fork_or_keep_the_fact(page, stack, api
     button(review, "Delete, but keep the fact").click()
     expect(passages(page)).to_have_text(["Rain."])
     assert story.memories(tier="canon", viewpoint=story["Mira"]) == [FACT]
+    expect(memory_panel(page).locator(".memory-facts")).to_have_text([re.compile("Written by you")])
 
     act_on(memory_panel(page).locator(".memory"), "Forget")
     button(review, "Forget anyway").click()
