@@ -1,4 +1,10 @@
-import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import {
+  type InvalidateOptions,
+  type InvalidateQueryFilters,
+  MutationCache,
+  QueryCache,
+  QueryClient,
+} from "@tanstack/react-query";
 import { isSignedOut, Problem } from "./problem";
 
 export const STATUS_KEY = ["status"];
@@ -11,7 +17,22 @@ function noticeSignOut(error: Error) {
   }
 }
 
-export const cache = new QueryClient({
+class Cache extends QueryClient {
+  /**
+   * The library lets a first load run on, though its answer may be from before the change. So it
+   * is read again once it ends: cancelled, a slow one might never end while a story moves.
+   */
+  override async invalidateQueries(filters?: InvalidateQueryFilters, options?: InvalidateOptions) {
+    const loading = this.getQueryCache()
+      .findAll({ ...filters, fetchStatus: "fetching" })
+      .filter(({ state }) => state.data === undefined);
+    await super.invalidateQueries(filters, options);
+    if (loading.length > 0)
+      await super.invalidateQueries({ predicate: (query) => loading.includes(query) }, options);
+  }
+}
+
+export const cache = new Cache({
   queryCache: new QueryCache({ onError: noticeSignOut }),
   mutationCache: new MutationCache({ onError: noticeSignOut }),
   defaultOptions: {
