@@ -22,18 +22,19 @@ def read_early(page, url, opening):
 def test_a_change_made_on_the_page(page, stack, api):
     api.story("Mira")
     page.goto(f"{stack.url}/stories")
-    choose(page.get_by_role("list", name="Your stories").get_by_role("listitem"), "Delete")
-    expect(page.get_by_text("Your stories will be here.")).to_be_visible()
+    shelf, recent = page.get_by_role("main"), page.get_by_role("navigation", name="Recent stories")
+    choose(shelf.get_by_role("listitem", name="A test"), "Delete")
+    expect(shelf).to_contain_text("Your stories will be here.")
+    expect(recent).to_contain_text("Your stories will be here.")
     arrive = read_early(page, "deleted=true", page.get_by_label("Deleted").click)
 
-    with page.expect_response("**/restore"):
-        button(page, "Undo").click()
-    expect(page.get_by_role("link", name="A test")).to_be_visible()
+    button(page, "Undo").click()
+    expect(recent).to_contain_text("A test")
     with page.expect_response(re.compile("deleted=true")):
         arrive()
 
     expect(page.get_by_text("is back.")).to_be_visible()
-    expect(page.get_by_text("A story that you delete waits here")).to_be_visible()
+    expect(shelf).to_contain_text("A story that you delete waits here")
 
 
 def test_a_change_made_elsewhere(page, stack, story):
