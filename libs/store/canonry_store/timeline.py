@@ -114,6 +114,15 @@ async def count_by(view: View, speaker_id: str) -> int:
     return int(await view.db.fetchval(query, view.story_id, *args))
 
 
+async def has_heard(view: View, speaker_id: str) -> bool:
+    args = Arguments()
+    query = f"""
+        SELECT true FROM messages WHERE story_id = $1 AND speaker_id = {args(speaker_id)}
+        AND NOT deleted AND {view.known(args)} ORDER BY depth DESC LIMIT 1
+    """
+    return bool(await view.db.fetchval(query, view.story_id, *args))
+
+
 async def greeting_number(view: View) -> int | None:
     """Which of the card's greetings the path opens with, from 0."""
     args = Arguments()

@@ -18,7 +18,7 @@ from canonry_engine.context.growth import Growth
 from canonry_engine.context.wording import PROMPT
 from canonry_engine.context.world import Told
 from canonry_engine.ratings.steering import steering
-from canonry_store import players, reports
+from canonry_store import players, timeline
 from canonry_store.view import View
 
 
@@ -177,10 +177,8 @@ async def frame(view: View, cast: Cast, growth: Growth, macros: Macros, world: T
 async def _renamed(view: View, cast: Cast) -> list[Participant]:
     """Of those who are with the writer, or whom they have heard, be it before leaving the cast."""
     renamed = [each for each in view.story.people.values() if each.formerly]
-    met = {cast.writer.id, cast.player.id, *cast.company.present}
-    if any(each.id not in met for each in renamed):
-        met |= await reports.speaker_ids(view)
-    return [each for each in renamed if each.id in met]
+    here = {cast.writer.id, cast.player.id, *cast.company.present}
+    return [each for each in renamed if each.id in here or await timeline.has_heard(view, each.id)]
 
 
 def _joined(*texts: str) -> str:
