@@ -10,7 +10,7 @@ import tomli_w
 from canonry_domain.documents import parse_json
 from canonry_domain.limits import Limits
 from canonry_domain.problems import Invalid, TooLarge
-from canonry_domain.scenarios.documents import Document
+from canonry_domain.scenarios.documents import NEEDED_FIELDS, Document
 from canonry_formats.loose import opening
 from canonry_formats.storable import write_json
 
@@ -46,13 +46,13 @@ def read_document(data: bytes, limits: Limits) -> Document | None:
     ):
         return None
     document = parse_json(data, limits)
-    needed = len({"type", "title", "premise"}.intersection(document))
+    needed = len(set(NEEDED_FIELDS).intersection(document))
     alike = needed == 2 or is_a_type(document)
     return document if needed == 3 or (alike and _OTHER_APPS_KEYS.isdisjoint(document)) else None
 
 
 def is_a_type(document: Document) -> bool:
-    return "id" in document and document.keys().isdisjoint(("type", "title", "premise"))
+    return "id" in document and document.keys().isdisjoint(NEEDED_FIELDS)
 
 
 def read_toml(data: bytes) -> Document:

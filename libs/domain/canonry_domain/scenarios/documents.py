@@ -16,7 +16,8 @@ from canonry_domain.text import one_line
 
 Document = dict[str, Any]
 
-_FIELDS = ("type", "title", "premise", *Setup.__struct_fields__)
+NEEDED_FIELDS = "type", "title", "premise"
+_FIELDS = (*NEEDED_FIELDS, *Setup.__struct_fields__)
 # As for any other body that is not of its route's shape.
 _MISSHAPEN = "invalid_request"
 

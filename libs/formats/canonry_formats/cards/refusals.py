@@ -5,6 +5,7 @@ from collections.abc import Set
 from typing import Any
 
 from canonry_domain.problems import Invalid, TooLarge
+from canonry_domain.scenarios.documents import NEEDED_FIELDS
 from canonry_formats.loose import opening, opens_as_json
 
 WANTED = "Choose a character card (PNG, JSON, CHARX or YAML), a lorebook, a scenario or a chat."
@@ -18,7 +19,6 @@ CHAT_START = re.compile(rb'[^{]*\{[^{]{0,1000}"(chat_metadata|is_user|mes)"\s*:'
 LOREBOOK_KEYS = {"entries", "lorebookVersion"}
 CHAT_KEYS = {"chat_metadata", "user_name", "mes"}
 AGNAI_KEYS = {"persona", "sampleChat"}
-SCENARIO_KEYS = "type", "title", "premise"
 
 
 def check_container(data: bytes) -> None:
@@ -83,7 +83,7 @@ def not_json(data: bytes, problem: Invalid) -> Invalid:
 
 
 def no_card_in_json(keys: Set[str] = frozenset()) -> Invalid:
-    lacking = " and ".join(f"`{key}`" for key in SCENARIO_KEYS if key not in keys)
+    lacking = " and ".join(f"`{key}`" for key in NEEDED_FIELDS if key not in keys)
     if lacking and ("premise" in keys or keys >= {"type", "title"}):
         return Invalid(
             "not_a_card", f"This is no character card, and as a scenario it lacks {lacking}."
